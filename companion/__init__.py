@@ -1,0 +1,1 @@
+"""Hand & Foot Companion keeps score for people who play with real cards."""

@@ -1,0 +1,196 @@
+"""The one checker of finished deals. It refuses only what no legal game can produce."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from math import gcd
+
+from companion.scoring.cards import NATURALS, WILDS, Card
+from companion.scoring.entry import Entry, Tally
+from companion.scoring.melds import check_melds, check_pack
+from companion.scoring.problems import Code, Problem
+from companion.scoring.rules import BOOK_SIZE, CLEAN, DIRTY, WILD, Rules
+from companion.scoring.terms import Terms, name_books
+from companion.scoring.wording import counted, listed
+
+_FEWEST_WILDS = {DIRTY: 1, WILD: BOOK_SIZE}
+
+
+def check_deal(
+    entries: Sequence[Entry], terms: Sequence[Terms], team_names: Sequence[str]
+) -> list[Problem]:
+    """Every problem of a deal: each team's own, then those between teams."""
+    problems = [
+        replace(problem, team=team)
+        for team, entry in enumerate(entries)
+        for problem in check_entry(entry, terms[team])
+    ]
+    out = [name for name, entry in zip(team_names, entries, strict=True) if entry.went_out]
+    if len(out) > 1:
+        message = f"{listed(out)} are marked as going out. Only one can: untick the rest."
+        problems.append(Problem(Code.TWO_TEAMS_OUT, message))
+    return problems + list(_audit_pack(entries, terms[0]))
+
+
+def check_entry(entry: Entry, terms: Terms) -> list[Problem]:
+    """The problems that show in one team's cards alone, leaving the pack to `check_deal`."""
+    if entry.total is not None:
+        return []
+    tally = entry.tally(terms.rules)
+    return [
+        *check_melds(entry.melds, terms.rules),
+        *_check_typed_points(entry, terms),
+        *_check_minimum(entry, tally, terms),
+        *_check_going_out(entry, tally, terms),
+        *_check_leftovers(entry, terms),
+    ]
+
+
+def _check_minimum(entry: Entry, tally: Tally, terms: Terms) -> Iterator[Problem]:
+    if entry.has_melded and tally.points < terms.minimum:
+        yield Problem(
+            Code.BELOW_MINIMUM,
+            f"The melded cards come to {tally.points}, but it takes {terms.minimum} to open in "
+            f"deal {terms.deal}. Add the missing melds, or count these cards as left over.",
+        )
+
+
+def _check_going_out(entry: Entry, tally: Tally, terms: Terms) -> Iterator[Problem]:
+    if not entry.went_out:
+        return
+    if missing := terms.missing_books(tally.books):
+        yield Problem(
+            Code.OUT_WITHOUT_BOOKS,
+            f"Going out takes {name_books(terms.books_to_go_out)}. "
+            f"Still missing: {name_books(missing)}. Add what is missing, or untick “Went out”.",
+        )
+    elif not entry.has_melded:
+        yield Problem(
+            Code.OUT_WITHOUT_BOOKS,
+            "Nobody can go out without melding. Add the melds, or untick “Went out”.",
+        )
+
+
+def _check_leftovers(entry: Entry, terms: Terms) -> Iterator[Problem]:
+    out_alone = entry.went_out and terms.team_size == 1
+    if out_alone and entry.left:
+        yield Problem(
+            Code.LEFTOVERS_AFTER_OUT,
+            "Someone who went out has no cards left. Are these leftovers another player’s?",
+        )
+    if not out_alone and not entry.left:
+        who = "The partner of whoever went out" if entry.went_out else "Whoever did not go out"
+        yield Problem(Code.NO_LEFTOVERS, f"No leftovers are entered. {who} still holds cards.")
+    shown = sum(len(meld.cards) for meld in entry.melds) + len(entry.leftovers)
+    if entry.is_by_card and shown < terms.cards_dealt:
+        yield Problem(
+            Code.FEW_CARDS,
+            f"Only {shown} of at least {terms.cards_dealt} cards are entered. "
+            "Was a foot forgotten?",
+        )
+    tabled_by_now = terms.waits_for_partner and terms.rules.red_threes_are_tabled
+    if entry.went_out and tabled_by_now and Card.RED_THREE in entry.leftovers:
+        yield Problem(
+            Code.RED_THREE_LEFT_AFTER_OUT,
+            "A red three is left over, though every foot was picked up. Was it on the table?",
+        )
+
+
+def _check_typed_points(entry: Entry, terms: Terms) -> Iterator[Problem]:
+    rules = terms.rules
+    if isinstance(entry.melded, Tally):
+        tally = entry.melded
+        yield from _check_multiple(tally.points, "melded cards", (*NATURALS, *WILDS), rules)
+        least = sum(count * _cheapest_book(kind, rules) for kind, count in tally.books.items())
+        if tally.points < least:
+            yield Problem(
+                Code.POINTS_IMPOSSIBLE,
+                f"The cards in {name_books(tally.books)} are worth at least {least:,}, but the "
+                f"melded cards are entered as {tally.points:,}. Count the cards in the books too.",
+            )
+        if WILD in tally.books and not rules.wild_melds:
+            yield Problem(Code.TOO_MANY_WILDS, "There are no wild books at this table.")
+    if isinstance(entry.left, int):
+        yield from _check_multiple(entry.left, "leftovers", tuple(Card), rules)
+    if entry.perfect_cuts > terms.team_size:
+        yield Problem(
+            Code.POINTS_IMPOSSIBLE,
+            f"{entry.perfect_cuts} perfect cuts are too many for "
+            f"{counted(terms.team_size, 'player')}. Each player cuts once.",
+        )
+
+
+def _check_multiple(
+    points: int, what: str, cards: Sequence[Card], rules: Rules
+) -> Iterator[Problem]:
+    step = gcd(*(rules.card_values[card] for card in cards))
+    if step and points % step:
+        yield Problem(
+            Code.POINTS_IMPOSSIBLE,
+            f"The {what} cannot come to {points:,}: cards count in {step}s. Count them again.",
+        )
+
+
+def _cheapest_book(kind: str, rules: Rules) -> int:
+    values = rules.card_values
+    wild = min(values[card] for card in WILDS)
+    if kind == WILD:
+        return BOOK_SIZE * wild
+    natural = min(values[card] for card in NATURALS) if kind in (CLEAN, DIRTY) else values[kind]
+    if kind != DIRTY:
+        return BOOK_SIZE * natural
+    wilds = rules.most_wilds(BOOK_SIZE) if wild < natural else 1
+    return (BOOK_SIZE - wilds) * natural + wilds * wild
+
+
+def _audit_pack(entries: Sequence[Entry], terms: Terms) -> Iterator[Problem]:
+    rules = terms.rules
+    shown = list(chain.from_iterable(entry.cards_shown for entry in entries))
+    tallies = [entry.melded for entry in entries if isinstance(entry.melded, Tally)]
+    typed_books = [(kind, count) for tally in tallies for kind, count in tally.books.items()]
+    for kind, count in typed_books:
+        if kind not in (CLEAN, DIRTY, WILD):
+            shown += [Card(kind)] * BOOK_SIZE * count
+    yield from check_pack(shown, terms.pack)
+    if typed_books:
+        yield from _audit_typed_books(typed_books, shown, entries, terms)
+
+    typed_points = sum(tally.points for tally in tallies) + sum(
+        entry.left for entry in entries if isinstance(entry.left, int)
+    )
+    if typed_points:
+        points = typed_points + sum(rules.points(entry.cards_shown) for entry in entries)
+        if points > terms.pack_points:
+            yield Problem(
+                Code.POINTS_IMPOSSIBLE,
+                f"The cards entered come to {points:,} points, but the whole pack is worth "
+                f"{terms.pack_points:,}. Look for a slip, and leave the book bonuses out.",
+            )
+
+
+def _audit_typed_books(
+    typed_books: list[tuple[str, int]], shown: list[Card], entries: Sequence[Entry], terms: Terms
+) -> Iterator[Problem]:
+    """Typed books name no cards, but they must still fit into the pack."""
+    wilds_in_books = sum(_FEWEST_WILDS.get(kind, 0) * count for kind, count in typed_books)
+    wilds = wilds_in_books + sum(map(shown.count, WILDS))
+    wilds_in_pack = sum(terms.pack[card] for card in WILDS)
+    if wilds_in_books and wilds > wilds_in_pack:
+        yield Problem(
+            Code.TOO_MANY_CARDS,
+            f"That takes at least {wilds} wild cards, but the pack holds {wilds_in_pack}. "
+            "Count the dirty and wild books again.",
+        )
+    clean_books = sum(
+        count
+        for entry in entries
+        for kind, count in entry.tally(terms.rules).books.items()
+        if kind not in (DIRTY, WILD)
+    )
+    most_clean_books = sum(terms.pack[rank] // BOOK_SIZE for rank in NATURALS)
+    if clean_books > most_clean_books:
+        yield Problem(
+            Code.TOO_MANY_CARDS,
+            f"That makes {clean_books} clean books, but the pack has cards for "
+            f"{most_clean_books}. Count the books again.",
+        )

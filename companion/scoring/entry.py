@@ -1,0 +1,73 @@
+"""One team's side of a deal, as it was entered."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from companion.scoring.cards import Card, Cards
+from companion.scoring.melds import Meld
+from companion.scoring.rules import Rules
+
+
+@dataclass(frozen=True)
+class Tally:
+    """All that a team melded, in numbers. Entry by card reduces to this too."""
+
+    books: Mapping[str, int]  # by kind, without zeros
+    points: int  # of all melded cards, those in books too
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    points: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    melded: tuple[Meld, ...] | Tally = ()
+    left: Cards | int = ()
+    red_threes: int = 0
+    went_out: bool = False
+    perfect_cuts: int = 0
+    adjustment: Adjustment | None = None
+    total: int | None = None  # when only the result is known
+
+    @property
+    def melds(self) -> tuple[Meld, ...]:
+        return () if isinstance(self.melded, Tally) else self.melded
+
+    @property
+    def leftovers(self) -> Cards:
+        return () if isinstance(self.left, int) else self.left
+
+    @property
+    def has_melded(self) -> bool:
+        if isinstance(self.melded, Tally):
+            return bool(self.melded.points or self.melded.books)
+        return bool(self.melded)
+
+    @property
+    def is_by_card(self) -> bool:
+        return (
+            self.total is None and isinstance(self.melded, tuple) and isinstance(self.left, tuple)
+        )
+
+    @property
+    def is_empty(self) -> bool:
+        """Every team ends a deal with cards somewhere, so this one was not entered."""
+        return self.total is None and not self.has_melded and not self.left
+
+    @property
+    def cards_shown(self) -> Cards:
+        melded = [card for meld in self.melds for card in meld.cards]
+        return (*melded, *self.leftovers, *[Card.RED_THREE] * self.red_threes)
+
+    def tally(self, rules: Rules) -> Tally:
+        if isinstance(self.melded, Tally):
+            return self.melded
+        books = Counter(meld.book_kind(rules) for meld in self.melded if meld.is_book)
+        return Tally(dict(books), sum(rules.points(meld.cards) for meld in self.melded))
+
+    def leftover_points(self, rules: Rules) -> int:
+        return self.left if isinstance(self.left, int) else rules.points(self.left)

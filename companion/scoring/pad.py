@@ -1,0 +1,99 @@
+"""The score pad: a match scored deal by deal, to its end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from companion.scoring.checks import check_deal
+from companion.scoring.match import Deal, Match
+from companion.scoring.problems import Code, Problem, errors
+from companion.scoring.rules import Rules
+from companion.scoring.score import Score, score_entry
+from companion.scoring.terms import Terms
+
+
+@dataclass(frozen=True)
+class ScoredDeal:
+    deal: Deal
+    terms: tuple[Terms, ...]
+    scores: tuple[Score, ...]
+    problems: tuple[Problem, ...]
+
+    @property
+    def number(self) -> int:
+        return self.terms[0].deal
+
+    @property
+    def is_flagged(self) -> bool:
+        """It breaks a rule, and the table has not ruled on it."""
+        return bool(errors(self.problems)) and not self.deal.ruling
+
+    @property
+    def counts(self) -> bool:
+        return self.deal.stands or not self.is_flagged
+
+    @property
+    def totals_after(self) -> tuple[int, ...]:
+        return tuple(
+            terms.total + (score.total if self.counts else 0)
+            for terms, score in zip(self.terms, self.scores, strict=True)
+        )
+
+
+@dataclass(frozen=True)
+class Pad:
+    match: Match
+    deals: tuple[ScoredDeal, ...]
+    totals: tuple[int, ...]
+    finished: bool
+
+    @property
+    def leaders(self) -> list[int]:
+        return leaders(self.totals)
+
+    @property
+    def lead(self) -> int:
+        first, second, *_ = sorted(self.totals, reverse=True)
+        return first - second
+
+    @property
+    def winners(self) -> list[int]:
+        """Several for a draw, and none until the match is finished."""
+        return self.leaders if self.finished else []
+
+    @property
+    def next_deal(self) -> int:
+        return len(self.deals) + 1
+
+    @property
+    def next_terms(self) -> tuple[Terms, ...]:
+        return self.match.terms(self.next_deal, self.totals)
+
+
+def leaders(totals: Sequence[int]) -> list[int]:
+    return [team for team, total in enumerate(totals) if total == max(totals)]
+
+
+def score_deal(deal: Deal, terms: tuple[Terms, ...], team_names: Sequence[str]) -> ScoredDeal:
+    problems = check_deal(deal.entries, terms, team_names)
+    played = terms[0].deal - 1
+    if _is_over(terms[0].rules, played, [team_terms.total for team_terms in terms]):
+        message = f"The match was already over after deal {played}."
+        problems.append(Problem(Code.DEAL_AFTER_END, message))
+    scores = tuple(map(score_entry, deal.entries, terms))
+    return ScoredDeal(deal, terms, scores, tuple(problems))
+
+
+def score_match(match: Match) -> Pad:
+    totals = (0,) * len(match.teams)
+    deals = []
+    for number, deal in enumerate(match.deals, 1):
+        deals.append(score_deal(deal, match.terms(number, totals), match.labels))
+        totals = deals[-1].totals_after
+    counted = sum(deal.counts for deal in deals)
+    return Pad(match, tuple(deals), totals, _is_over(match.rules, counted, totals))
+
+
+def _is_over(rules: Rules, deals_played: int, totals: Sequence[int]) -> bool:
+    if rules.target_score:
+        return max(totals) >= rules.target_score
+    return deals_played >= len(rules.minimums)

@@ -1,0 +1,28 @@
+"""Small helpers for sentences that players read."""
+
+from collections.abc import Iterable
+
+LONGEST_QUOTE = 40
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    """'a', 'a and b', 'a, b and c'."""
+    words = list(items)
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def points(number: int) -> str:
+    """A score with thousands separators and a minus sign that is hard to miss."""
+    return f"{number:,}".replace("-", "−")
+
+
+def quoted(value: object) -> str:
+    """Somebody's input, made short, printable and fit for one line."""
+    text = "".join(char if char.isprintable() else " " for char in str(value)[: LONGEST_QUOTE + 1])
+    return f"“{text[:LONGEST_QUOTE]}…”" if len(text) > LONGEST_QUOTE else f"“{text}”"
