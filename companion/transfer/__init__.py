@@ -1,0 +1,1 @@
+"""Files in and out: pure readers and writers between bytes and `Match` values."""

@@ -1,0 +1,58 @@
+"""Typed access to a JSON object, with errors that say where."""
+
+from collections.abc import Collection
+from typing import Any
+
+from companion.scoring.match import tidy_text
+from companion.scoring.wording import listed, quoted
+from companion.transfer.reading import LARGEST_SCORE, UnreadableError
+
+
+class Fields:
+    """An absent key and a null both mean none. An unknown key is an error, not a silent loss."""
+
+    def __init__(self, value: object, place: str, known: Collection[str]) -> None:
+        self.place = place
+        if not isinstance(value, dict):
+            raise self.error(f"Expected keys and values in braces, not {quoted(value)}.")
+        if unknown := [key for key in value if key not in known]:
+            raise self.error(f"Unknown key {quoted(unknown[0])}. Expected {listed(known, 'or')}.")
+        self.values: dict[str, Any] = {k: v for k, v in value.items() if v is not None}
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.values
+
+    def error(self, message: str, key: str = "") -> UnreadableError:
+        return UnreadableError(f"{self.place}{f', {key}' if key else ''}: {message}")
+
+    def number(self, key: str, least: int = 0, most: int = LARGEST_SCORE) -> int:
+        value = self.values.get(key, 0)
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if type(value) is not int or not least <= value <= most:
+            message = f"{quoted(value)} is not a whole number from {least:,} to {most:,}."
+            raise self.error(message, key)
+        return value
+
+    def flag(self, key: str) -> bool:
+        value = self.values.get(key, False)
+        if not isinstance(value, bool):
+            raise self.error(f"{quoted(value)} is neither true nor false.", key)
+        return value
+
+    def text(self, key: str, longest: int) -> str:
+        return tidy_text(self.raw_text(key, longest))
+
+    def raw_text(self, key: str, longest: int) -> str:
+        value = self.values.get(key, "")
+        if not isinstance(value, str) or len(value) > longest:
+            raise self.error(f"{quoted(value)} is not text of at most {longest:,} letters.", key)
+        return value
+
+    def items(self, key: str, most: int) -> list[Any]:
+        value = self.values.get(key, [])
+        if not isinstance(value, list):
+            raise self.error(f"Expected a list in square brackets, not {quoted(value)}.", key)
+        if len(value) > most:
+            raise self.error(f"There are {len(value):,}, and {most:,} is the most.", key)
+        return value
