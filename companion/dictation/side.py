@@ -1,0 +1,121 @@
+"""Melds, or a team's whole side of a deal, as they were said or typed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from companion.dictation.errors import NotUnderstoodError
+from companion.dictation.melds import gather_melds
+from companion.dictation.phrases import Book, Cuts, Phrase, read_phrases
+from companion.dictation.vocabulary import Link, Remark
+from companion.scoring.cards import Card, Cards, name_cards
+from companion.scoring.entry import Entry
+from companion.scoring.melds import Meld
+from companion.scoring.rules import BOOK_SIZE, CLEAN, SMALLEST_MELD
+from companion.scoring.wording import counted, quoted
+
+
+def read_melds(text: str) -> tuple[Meld, ...]:
+    return gather_melds(text, read_phrases(text))
+
+
+def read_side(text: str) -> Entry:
+    """Any part of a side. Leftovers run from "left over" to the next book or remark."""
+    phrases = read_phrases(text)
+    _check_remarks(text, phrases)
+    on_table, left = _part_leftovers(phrases)
+    meanings = [phrase.meaning for phrase in phrases]
+    return Entry(
+        melded=gather_melds(text, list(_melded(on_table))),
+        left=left,
+        red_threes=sum(phrase.cards.count(Card.RED_THREE) for phrase in on_table),
+        went_out=Remark.WENT_OUT in meanings,
+        perfect_cuts=sum(meaning.count for meaning in meanings if isinstance(meaning, Cuts)),
+    )
+
+
+def describe_side(entry: Entry) -> str:
+    """The inverse of `read_side`. An adjustment is no part of what is said."""
+    if not entry.is_by_card:
+        raise ValueError("Only a side that was entered by card can be put into words.")
+    parts = [_describe_meld(meld) for meld in entry.melds]
+    if entry.red_threes:
+        parts.append(name_cards([Card.RED_THREE] * entry.red_threes))
+    if entry.went_out:
+        parts.append("went out")
+    if entry.perfect_cuts:
+        parts.append(counted(entry.perfect_cuts, "perfect cut"))
+    if entry.leftovers:
+        parts.append(f"left over {', '.join(_name_runs(entry.leftovers))}")
+    # After a mere comma, a card or two would join the meld before them.
+    has_scraps = any(len(meld.cards) < SMALLEST_MELD for meld in entry.melds)
+    return ("; " if has_scraps else ", ").join(parts)
+
+
+def _part_leftovers(phrases: Sequence[Phrase]) -> tuple[list[Phrase], Cards]:
+    on_table: list[Phrase] = []
+    left: list[Card] = []
+    in_leftovers = False
+    for phrase in phrases:
+        if not isinstance(phrase.meaning, tuple):
+            in_leftovers = phrase.meaning is Remark.LEFT_OVER
+            on_table.append(phrase)
+        elif in_leftovers:
+            left += phrase.cards
+        else:
+            on_table.append(phrase)
+    return on_table, tuple(left)
+
+
+def _melded(on_table: Sequence[Phrase]) -> Iterator[Phrase]:
+    """The phrases that make melds. Whatever stood between two of them keeps them apart."""
+    interrupted = False
+    for phrase in on_table:
+        if Card.RED_THREE in phrase.cards:
+            others = tuple(card for card in phrase.cards if card is not Card.RED_THREE)
+            if others:
+                yield replace(phrase, meaning=others, link=Link.SEMICOLON)
+            interrupted = True
+        elif isinstance(phrase.meaning, tuple | Book):
+            yield replace(phrase, link=Link.SEMICOLON) if interrupted else phrase
+            interrupted = False
+        else:
+            interrupted = True
+
+
+def _check_remarks(text: str, phrases: Sequence[Phrase]) -> None:
+    meanings = {phrase.meaning for phrase in phrases}
+    for index, phrase in enumerate(phrases):
+        said = quoted(text[phrase.start : phrase.end])
+        if phrase.meaning is Remark.LEFT_OVER and not _heads_cards(phrases, index):
+            message = f"Say {said} first and then its cards, as in “left over queen eight”."
+        elif (phrase.meaning is Remark.STAYED_IN and Remark.WENT_OUT in meanings) or (
+            phrase.meaning is Remark.NOTHING_LEFT and Remark.LEFT_OVER in meanings
+        ):
+            message = f"{said} goes against the rest, so take out one or the other."
+        else:
+            continue
+        raise NotUnderstoodError(message, phrase.start, phrase.end)
+
+
+def _heads_cards(phrases: Sequence[Phrase], index: int) -> bool:
+    """Not so in 'a queen left over, four nines', where it is about the cards before it."""
+    if index + 1 == len(phrases) or not isinstance(phrases[index + 1].meaning, tuple):
+        return False
+    ends_cards = index > 0 and phrases[index - 1].cards and phrases[index].link is Link.SPACE
+    return not (ends_cards and phrases[index + 1].link is not Link.SPACE)
+
+
+def _describe_meld(meld: Meld) -> str:
+    if meld.rank and meld.cards == (meld.rank,) * BOOK_SIZE:
+        return f"{CLEAN} {meld.rank.plural}"
+    first, *rest = _name_runs(meld.cards)
+    # Before naturals, "and" would start a new meld.
+    naturals_lead = meld.cards == tuple(sorted(meld.cards, key=lambda card: card.is_wild))
+    joiner = " and " if naturals_lead and len(meld.ranks) < 2 and not meld.has_threes else " with "
+    return f"{first} with {joiner.join(rest)}" if rest else first
+
+
+def _name_runs(cards: Cards) -> list[str]:
+    """Like `name_cards`, but in the order that the cards lie in."""
+    return [name_cards(run) for _, run in groupby(cards)]
