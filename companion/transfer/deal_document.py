@@ -12,8 +12,8 @@ from companion.scoring.wording import quoted
 from companion.transfer.fields import Fields
 from companion.transfer.reading import LARGEST_SCORE
 
-_LARGEST_COUNT = 999
-_LONGEST_CARDS = 5000
+LARGEST_COUNT = 999
+LONGEST_CARDS = 5000
 _BOOK_KEYS = {"clean_books": CLEAN, "dirty_books": DIRTY, "wild_books": WILD}
 _TALLY_KEYS = (*_BOOK_KEYS, "rank_books", "meld_points")
 _ITEMISED_KEYS = (
@@ -29,7 +29,7 @@ _ENTRY_KEYS = (*_ITEMISED_KEYS, "went_out", "adjustment", "total")
 
 def read_deal(document: object, team_count: int, place: str = "Deal") -> Deal:
     fields = Fields(document, place, ("teams", "ruling", "stands"))
-    entries = fields.items("teams", _LARGEST_COUNT)
+    entries = fields.items("teams", LARGEST_COUNT)
     if len(entries) != team_count:
         raise fields.error(f"Expected an entry for each of {team_count} teams, not {len(entries)}.")
     return Deal(
@@ -67,9 +67,9 @@ def _read_entry(fields: Fields) -> Entry:
         left=fields.number("leftover_points")
         if "leftover_points" in fields
         else _read_left(fields),
-        red_threes=fields.number("red_threes", most=_LARGEST_COUNT),
+        red_threes=fields.number("red_threes", most=LARGEST_COUNT),
         went_out=fields.flag("went_out"),
-        perfect_cuts=fields.number("perfect_cuts", most=_LARGEST_COUNT),
+        perfect_cuts=fields.number("perfect_cuts", most=LARGEST_COUNT),
         adjustment=_read_adjustment(fields) if "adjustment" in fields else None,
         total=fields.number("total", least=-LARGEST_SCORE) if "total" in fields else None,
     )
@@ -81,23 +81,23 @@ def _refuse_both(fields: Fields, key: str, rivals: tuple[str, ...]) -> None:
 
 
 def _read_melds(fields: Fields) -> tuple[Meld, ...]:
-    melds = fields.items("melds", _LARGEST_COUNT)
+    melds = fields.items("melds", LARGEST_COUNT)
     for meld in melds:
-        if not isinstance(meld, str) or not meld.strip() or len(meld) > _LONGEST_CARDS:
+        if not isinstance(meld, str) or not meld.strip() or len(meld) > LONGEST_CARDS:
             raise fields.error(f'{quoted(meld)} is not a meld such as "K K K".', "melds")
     try:
-        return tuple(map(_parse_meld, melds))
+        return tuple(map(parse_meld, melds))
     except ValueError as error:
         raise fields.error(str(error), "melds") from None
 
 
 @lru_cache(maxsize=4096)  # decades of matches repeat the same few hundred melds
-def _parse_meld(symbols: str) -> Meld:
+def parse_meld(symbols: str) -> Meld:
     return Meld(parse_cards(symbols))
 
 
 def _read_left(fields: Fields) -> Cards:
-    symbols = fields.raw_text("leftovers", _LONGEST_CARDS)
+    symbols = fields.raw_text("leftovers", LONGEST_CARDS)
     try:
         return parse_cards(symbols)
     except ValueError as error:
@@ -105,9 +105,9 @@ def _read_left(fields: Fields) -> Cards:
 
 
 def _read_tally(fields: Fields) -> Tally:
-    books = {kind: fields.number(key, most=_LARGEST_COUNT) for key, kind in _BOOK_KEYS.items()}
+    books = {kind: fields.number(key, most=LARGEST_COUNT) for key, kind in _BOOK_KEYS.items()}
     ranks = Fields(fields.values.get("rank_books", {}), f"{fields.place}, rank_books", NATURALS)
-    books |= {rank: ranks.number(rank, most=_LARGEST_COUNT) for rank in ranks.values}
+    books |= {rank: ranks.number(rank, most=LARGEST_COUNT) for rank in ranks.values}
     return Tally(without_blanks(books), fields.number("meld_points"))
 
 

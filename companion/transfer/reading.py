@@ -2,14 +2,24 @@
 
 import codecs
 import json
+import re
+from collections import Counter
+from itertools import accumulate
 from typing import Any
 
 from companion.scoring.wording import quoted
 
 LARGEST_FILE = 100 * 2**20
+LARGEST_UNPACKED = 400 * 2**20
+MOST_ROWS = 1_000_000
+MOST_COLUMNS = 200
+MOST_CELLS = 20_000_000
+DEEPEST_NESTING = 32
 MOST_MATCHES = 50_000
 MOST_DEALS_IN_A_MATCH = 200
 LARGEST_SCORE = 1_000_000
+
+_ALL_BUT_BRACKETS = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+"?)++')
 
 
 class UnreadableError(ValueError):
@@ -21,10 +31,17 @@ def check_size(content: bytes) -> None:
         raise UnreadableError(f"The file is over {LARGEST_FILE // 2**20} MB. Split it in two.")
 
 
+def check_count(count: int, most: int, things: str) -> None:
+    if count > most:
+        raise UnreadableError(f"The file has more than {most:,} {things}. Split it in two.")
+
+
 def decode(content: bytes) -> str:
     """Text as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252."""
     check_size(content)
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
     elif b"\0" in content[:2]:
         encodings = ["utf-16-be" if content[0] == 0 else "utf-16-le"]
@@ -36,7 +53,7 @@ def decode(content: bytes) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            return text
+            return text.lstrip("\N{BYTE ORDER MARK}")
     raise UnreadableError("The file is not text in UTF-8, UTF-16 or Windows-1252.")
 
 
@@ -44,6 +61,7 @@ def read_json(content: bytes) -> Any:
     text = decode(content)
     if not text.strip():
         raise UnreadableError("The file is empty.")
+    _check_nesting(text)
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except UnreadableError:
@@ -52,17 +70,20 @@ def read_json(content: bytes) -> Any:
         raise UnreadableError(
             f"Line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}."
         ) from None
-    except RecursionError:
-        raise UnreadableError("The file nests its brackets too deeply.") from None
     except ValueError:
         raise UnreadableError("The file holds a number with thousands of digits.") from None
 
 
+def _check_nesting(text: str) -> None:
+    steps = (1 if bracket in "[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub("", text))
+    if any(depth > DEEPEST_NESTING for depth in accumulate(steps)):
+        raise UnreadableError(f"The file nests its brackets too deeply: over {DEEPEST_NESTING}.")
+
+
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """Plain `json` would silently drop the first of two equal keys."""
-    fields: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in fields:
-            raise UnreadableError(f"The key {quoted(key)} stands twice in one pair of braces.")
-        fields[key] = value
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise UnreadableError(f"The key {quoted(key)} stands twice in one pair of braces.")
     return fields

@@ -1,0 +1,89 @@
+"""A match as far as the rows have told it, with the place of every figure."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from companion.scoring.match import Team, name_key
+from companion.transfer.sheets.dates import WrittenDate
+from companion.transfer.sheets.grid import Row
+
+Cell = tuple[Row, int]
+Slot = tuple[int, str]  # a deal, and the part of its score where each part has a row
+
+
+class Claim(NamedTuple):
+    """One of the sheet's own totals. Sheets seldom say what exactly a "Total" sums up."""
+
+    cell: Cell
+    points: int
+    deal: int | None  # the last one that it covers; None for the whole match
+    may_be_deal: bool = False  # that deal's score alone
+    may_be_match: bool = False
+
+
+class WentOut(NamedTuple):
+    cell: Cell
+    deal: int
+    players: frozenset[str]  # one or all of a team, as in `team_key`
+
+
+@dataclass
+class Line:
+    """One team's figures."""
+
+    team: Team
+    row: Row
+    slots: list[Slot] = field(default_factory=list)  # blank ones too
+    scores: dict[int, int] = field(default_factory=dict)
+    blanks: dict[int, Cell] = field(default_factory=dict)
+    claims: list[Claim] = field(default_factory=list)
+
+    @property
+    def first_deal(self) -> int:
+        """The one told first, which is the last one played where the newest rows are on top."""
+        return self.slots[0][0] if self.slots else 0
+
+    @property
+    def last_deal(self) -> int:
+        return max(self.slots)[0] if self.slots else 0
+
+
+@dataclass
+class Draft:
+    row: Row
+    number: str = ""
+    date: WrittenDate | None = None
+    lines: dict[frozenset[str], Line] = field(default_factory=dict)
+    outs: list[WentOut] = field(default_factory=list)
+    notes: dict[str, None] = field(default_factory=dict)
+    has_only_totals: bool = False
+    has_wrong_cell: bool = False
+
+    def line(self, team: Team, row: Row) -> Line:
+        key = team_key(team)
+        if key not in self.lines:
+            self.lines[key] = Line(team, row)
+        return self.lines[key]
+
+    def seats(self, teams: Sequence[Team]) -> bool:
+        """Whether these teams can be of this match: nobody changes partners halfway."""
+        keys = [team_key(team) for team in teams]
+        if len(keys) > 1:
+            return set(keys) == self.lines.keys()
+        return keys[0] in self.lines or all(map(keys[0].isdisjoint, self.lines))
+
+    def holds(self, team: Team, slots: Collection[Slot]) -> bool:
+        line = self.lines.get(team_key(team))
+        return line is not None and any(slot in line.slots for slot in slots)
+
+    def last_deal(self, team: Team) -> int:
+        line = self.lines.get(team_key(team))
+        return line.last_deal if line else 0
+
+
+@lru_cache(maxsize=1024)
+def team_key(team: Team) -> frozenset[str]:
+    """'Ann & Ben' and 'ben/ann' are one team."""
+    return frozenset(map(name_key, team.players))

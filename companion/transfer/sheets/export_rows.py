@@ -1,0 +1,129 @@
+"""The app's own spreadsheet: a row for each team and deal, which loses nothing about a match."""
+
+import json
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+
+from companion.scoring.cards import NATURALS, format_cards
+from companion.scoring.entry import Entry, Tally
+from companion.scoring.match import Match
+from companion.scoring.pad import ScoredDeal, score_match
+from companion.scoring.rules import CLEAN, DIRTY, STANDARD, WILD, Rules
+from companion.scoring.settings import changed_settings
+
+
+class Heading(StrEnum):
+    MATCH = "Match"
+    DATE = "Date"
+    DEAL = "Deal"
+    TEAM = "Team"
+    SCORE = "Score"
+    RUNNING_TOTAL = "Running total"
+    WENT_OUT = "Went out"
+    CLEAN_BOOKS = "Clean books"
+    DIRTY_BOOKS = "Dirty books"
+    WILD_BOOKS = "Wild books"
+    RANK_BOOKS = "Rank books"
+    MELD_POINTS = "Meld points"
+    RED_THREES = "Red threes"
+    LEFTOVER_POINTS = "Leftover points"
+    PERFECT_CUTS = "Perfect cuts"
+    ADJUSTMENT = "Adjustment"
+    ADJUSTMENT_REASON = "Adjustment reason"
+    ENTERED_TOTAL = "Entered total"
+    MELDS = "Melds"
+    LEFTOVERS = "Leftovers"
+    RULING = "Table ruling"
+    STANDS = "Stands"
+    PLAYERS = "Players"
+    TEAM_NAME = "Team name"
+    FIRST_DEALER = "First dealer"
+    ABANDONED = "Abandoned"
+    BINNED = "Binned"
+    NOTE = "Note"
+    RULES_NAME = "Rules name"
+    RULES = "Rules"
+
+
+BOOK_HEADINGS = {CLEAN: Heading.CLEAN_BOOKS, DIRTY: Heading.DIRTY_BOOKS, WILD: Heading.WILD_BOOKS}
+
+_Cells = dict[Heading, object]
+
+
+def export_rows(matches: Iterable[Match]) -> Iterator[list[object]]:
+    """The header, then the rows. A blank cell is None."""
+    headings = list(Heading)
+    yield list(headings)
+    for number, match in enumerate(matches, 1):
+        for cells in _match_rows(number, match):
+            yield [cells.get(heading) for heading in headings]
+
+
+def _match_rows(number: int, match: Match) -> list[_Cells]:
+    teams = range(len(match.teams))
+    deals = score_match(match).deals
+    rows = [_deal_cells(deal, team, match.rules) for deal in deals for team in teams]
+    rows = rows or [{} for _ in teams]
+    # What people filter by stands in every row, and the rest in the first that it applies to.
+    in_every_row: _Cells = {
+        Heading.MATCH: number,
+        Heading.DATE: match.played,
+        Heading.ABANDONED: _tick(match.abandoned),
+        Heading.BINNED: _tick(match.binned),
+        Heading.RULES_NAME: match.rules_name or None,
+    }
+    for index, row in enumerate(rows):
+        row |= in_every_row
+        row[Heading.TEAM] = match.teams[index % len(teams)].label
+    for row, team in zip(rows, match.teams, strict=False):
+        row[Heading.PLAYERS] = ", ".join(map(_quote, team.players))
+        row[Heading.TEAM_NAME] = team.name or None
+    rows[0][Heading.FIRST_DEALER] = match.dealer(1)
+    rows[0][Heading.NOTE] = match.note or None
+    if match.rules != STANDARD:
+        rows[0][Heading.RULES] = json.dumps(changed_settings(match.rules))
+    return rows
+
+
+def _deal_cells(scored: ScoredDeal, team: int, rules: Rules) -> _Cells:
+    entry = scored.deal.entries[team]
+    cells: _Cells = {
+        Heading.DEAL: scored.number,
+        Heading.SCORE: scored.scores[team].total if scored.counts else None,
+        Heading.RUNNING_TOTAL: scored.totals_after[team],
+        Heading.WENT_OUT: _tick(entry.went_out),
+        Heading.RED_THREES: entry.red_threes or None,
+        Heading.PERFECT_CUTS: entry.perfect_cuts or None,
+        Heading.ENTERED_TOTAL: entry.total,
+        Heading.RULING: scored.deal.ruling or None,
+        Heading.STANDS: _tick(scored.deal.stands and scored.is_flagged),
+    }
+    if entry.adjustment:
+        cells[Heading.ADJUSTMENT] = entry.adjustment.points
+        cells[Heading.ADJUSTMENT_REASON] = entry.adjustment.reason
+    if entry.melds or isinstance(entry.melded, Tally):
+        cells |= _melded_cells(entry, rules)
+    if entry.leftovers or isinstance(entry.left, int):
+        cells[Heading.LEFTOVER_POINTS] = entry.leftover_points(rules)
+        cells[Heading.LEFTOVERS] = format_cards(entry.leftovers) or None
+    return cells
+
+
+def _melded_cells(entry: Entry, rules: Rules) -> _Cells:
+    tally = entry.tally(rules)
+    ranks = [rank for rank in NATURALS for _ in range(tally.books.get(rank, 0))]
+    return {
+        **{heading: tally.books.get(kind) for kind, heading in BOOK_HEADINGS.items()},
+        Heading.RANK_BOOKS: format_cards(ranks) or None,
+        Heading.MELD_POINTS: tally.points,
+        Heading.MELDS: ", ".join(map(str, entry.melds)) or None,
+    }
+
+
+def _tick(value: bool) -> str | None:
+    return "yes" if value else None
+
+
+def _quote(player: str) -> str:
+    """As in CSV, so that a comma in a name does not make two players."""
+    return '"{}"'.format(player.replace('"', '""')) if "," in player or '"' in player else player
