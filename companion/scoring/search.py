@@ -1,0 +1,120 @@
+"""The best opening in a hand, and the cards that would make one."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from companion.scoring.cards import NATURALS, WILDS, Card, Cards
+from companion.scoring.melds import Meld, check_meld, check_pack
+from companion.scoring.opening import Verdict, check_opening, check_top_card
+from companion.scoring.planner import Planner
+from companion.scoring.problems import Code, errors
+from companion.scoring.terms import Terms
+
+
+@dataclass(frozen=True)
+class Advice:
+    thriftiest: Verdict  # the best opening, or else the nearest miss
+    takes_pile: bool = False
+    needs_pile: bool = False  # the hand opens only by taking the pile
+    richest: Verdict | None = None  # None when nothing opens
+    richest_takes_pile: bool = False
+    helpful_cards: Cards = ()  # when nothing opens, any one of these would
+
+
+def suggest(hand: Cards, terms: Terms, top: Card | None = None) -> Verdict:
+    """The opening with the fewest wild cards, then the fewest cards, or else the most points.
+
+    With `top`, which the hand does not include, only openings that take the pile count.
+    """
+    if refusal := _refuse_beyond_pack(hand, terms, top):
+        return refusal
+    planner = Planner(hand, terms)
+    if _is_blocked(top, terms):
+        verdict = check_opening(planner.richest(hand, None), terms, top)
+        # No pair would help, so do not ask for one.
+        problems = (p for p in verdict.problems if p.code is not Code.PILE_NEEDS_PAIR)
+        return replace(verdict, problems=tuple(problems))
+    melds = (
+        planner.thriftiest(hand, top) or planner.richest(hand, top) or planner.richest(hand, None)
+    )
+    return check_opening(melds, terms, top)
+
+
+def advise(hand: Cards, terms: Terms, top: Card | None = None) -> Advice:
+    """Weigh the openings with and without the pile. A tie leaves the pile alone."""
+    if refusal := _refuse_beyond_pack(hand, terms, top):
+        return Advice(refusal)
+    planner = Planner(hand, terms)
+    tops = [None] if top is None or _is_blocked(top, terms) else [None, top]
+
+    layouts = {
+        taken: check_opening(melds, terms, taken)
+        for taken in tops
+        if (melds := planner.richest(hand, taken)) or taken is None
+    }
+    openings = {
+        taken: check_opening(planner.thriftiest(hand, taken), terms, taken)
+        for taken, verdict in layouts.items()
+        if verdict.opens
+    }
+    richest = max(openings or layouts, key=lambda taken: layouts[taken].points)
+    if not openings:
+        helpful = tuple(
+            card
+            for card in _still_in_pack(_with_top(hand, top), terms)
+            if any(planner.may_open((*hand, card), taken) for taken in tops)
+        )
+        return Advice(layouts[richest], takes_pile=richest is not None, helpful_cards=helpful)
+    thriftiest = min(openings, key=lambda taken: _cost(openings[taken]))
+    return Advice(
+        openings[thriftiest],
+        takes_pile=thriftiest is not None,
+        needs_pile=None not in openings,
+        richest=layouts[richest],
+        richest_takes_pile=richest is not None,
+    )
+
+
+def cards_that_would_open(melds: Sequence[Meld], terms: Terms, top: Card | None = None) -> Cards:
+    """Each card that would make these melds open if it joined one. None if they open already."""
+    verdict = check_opening(melds, terms, top)
+    if verdict.opens:
+        return ()
+    laid = tuple(card for meld in melds for card in meld.cards)
+    return tuple(
+        card
+        for card in _still_in_pack(laid, terms)
+        if terms.rules.card_values[card] >= verdict.shortfall
+        and any(check_opening(more, terms, top).opens for more in _with_card(melds, card, terms))
+    )
+
+
+def _with_card(melds: Sequence[Meld], card: Card, terms: Terms) -> Iterator[list[Meld]]:
+    for index, meld in enumerate(melds):
+        longer = Meld((*meld.cards, card))
+        if not errors(check_meld(longer, terms.rules)):
+            yield [*melds[:index], longer, *melds[index + 1 :]]
+
+
+def _refuse_beyond_pack(hand: Cards, terms: Terms, top: Card | None) -> Verdict | None:
+    problems = check_pack(_with_top(hand, top), terms.pack)
+    return Verdict((), 0, terms.minimum, tuple(problems)) if problems else None
+
+
+def _is_blocked(top: Card | None, terms: Terms) -> bool:
+    return top is not None and any(check_top_card(top, terms.rules, opened=False))
+
+
+def _with_top(hand: Cards, top: Card | None) -> Cards:
+    return (*hand, top) if top else hand
+
+
+def _still_in_pack(seen: Cards, terms: Terms) -> list[Card]:
+    counts = Counter(seen)
+    return [card for card in (*NATURALS, *WILDS) if counts[card] < terms.pack[card]]
+
+
+def _cost(opening: Verdict) -> tuple[int, int]:
+    melds = opening.melds
+    return sum(meld.wild_count for meld in melds), sum(len(meld.cards) for meld in melds)
