@@ -1,7 +1,9 @@
 """Any file in, any format out. A file's kind is told by its content, never by its name."""
 
+import gc
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from companion.scoring.match import Match
 from companion.transfer.match_file import read_match_file, write_match_file
@@ -52,6 +54,19 @@ def write_file(matches: Iterable[Match], file_format: str) -> bytes:
     raise ValueError(f"Unknown file format: {file_format!r}")
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large file makes millions of objects. Searching them for cycles would take seconds."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def read_file(content: bytes, choices: Choices = _NO_CHOICES) -> Reading:
     """Raise UnreadableError where there is nothing to preview. Lesser faults are in `errors`."""
     check_size(content)

@@ -19,14 +19,10 @@ from companion.scoring.pad import score_match
 from companion.scoring.rules import STANDARD
 from companion.scoring.settings import read_rules, write_rules
 from companion.scoring.wording import quoted
+from companion.transfer import reading
 from companion.transfer.deal_document import read_deal, without_blanks, write_deal
 from companion.transfer.fields import Fields
-from companion.transfer.reading import (
-    MOST_DEALS_IN_A_MATCH,
-    MOST_MATCHES,
-    UnreadableError,
-    read_json,
-)
+from companion.transfer.reading import MOST_DEALS_IN_A_MATCH, UnreadableError, read_json
 
 FORMAT = "hand-and-foot/1"
 
@@ -58,7 +54,7 @@ def read_match_file(content: bytes) -> list[Match]:
         raise fields.error('It lacks the list of "matches".')
     return [
         _read_match(Fields(match, f"Match {number}", _MATCH_KEYS))
-        for number, match in enumerate(fields.items("matches", MOST_MATCHES), 1)
+        for number, match in enumerate(fields.items("matches", reading.MOST_MATCHES), 1)
     ]
 
 

@@ -52,8 +52,10 @@ def decode(content: bytes) -> str:
             text = content.decode(encoding)
         except UnicodeDecodeError:
             continue
-        if "\0" not in text:
-            return text.lstrip("\N{BYTE ORDER MARK}")
+        if "\0" in text:
+            line = text.count("\n", 0, text.index("\0")) + 1
+            raise UnreadableError(f"The file is not plain text: line {line} has a NUL character.")
+        return text.lstrip("\N{BYTE ORDER MARK}")
     raise UnreadableError("The file is not text in UTF-8, UTF-16 or Windows-1252.")
 
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from companion.scoring.match import Team, name_key
 from companion.transfer.sheets.dates import WrittenDate
-from companion.transfer.sheets.grid import Row
+from companion.transfer.sheets.grid import CellError, Row
+
+_MOST_LINES = 50  # a club may list all its members, with blanks for those who sat out
 
 Cell = tuple[Row, int]
 Slot = tuple[int, str]  # a deal, and the part of its score where each part has a row
@@ -35,19 +37,17 @@ class Line:
 
     team: Team
     row: Row
-    slots: list[Slot] = field(default_factory=list)  # blank ones too
+    slots: set[Slot] = field(default_factory=set)  # blank ones too
+    first_deal: int = 0  # the one told first, even where the newest rows are on top
+    last_deal: int = 0
     scores: dict[int, int] = field(default_factory=dict)
     blanks: dict[int, Cell] = field(default_factory=dict)
     claims: list[Claim] = field(default_factory=list)
 
-    @property
-    def first_deal(self) -> int:
-        """The one told first, which is the last one played where the newest rows are on top."""
-        return self.slots[0][0] if self.slots else 0
-
-    @property
-    def last_deal(self) -> int:
-        return max(self.slots)[0] if self.slots else 0
+    def fill(self, slots: Sequence[Slot]) -> None:
+        self.slots.update(slots)
+        self.first_deal = self.first_deal or slots[0][0]
+        self.last_deal = max(self.last_deal, max(slots)[0])
 
 
 @dataclass
@@ -64,6 +64,8 @@ class Draft:
     def line(self, team: Team, row: Row) -> Line:
         key = team_key(team)
         if key not in self.lines:
+            if len(self.lines) == _MOST_LINES:
+                raise CellError(row, None, "There are far too many teams for one match.")
             self.lines[key] = Line(team, row)
         return self.lines[key]
 
@@ -76,7 +78,7 @@ class Draft:
 
     def holds(self, team: Team, slots: Collection[Slot]) -> bool:
         line = self.lines.get(team_key(team))
-        return line is not None and any(slot in line.slots for slot in slots)
+        return line is not None and not line.slots.isdisjoint(slots)
 
     def last_deal(self, team: Team) -> int:
         line = self.lines.get(team_key(team))

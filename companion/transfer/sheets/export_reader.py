@@ -2,7 +2,7 @@
 
 import csv
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TypeVar
@@ -75,7 +75,7 @@ def _find_header(rows: Sheet) -> tuple[int, dict[int, Heading]] | None:
 
 def _group_by_match(
     rows: Sheet, header: int, columns: dict[int, Heading], findings: Findings
-) -> Iterator[list[Record]]:
+) -> list[list[Record]]:
     if missing := [quoted(heading) for heading in Heading if heading not in columns.values()]:
         findings.notes.add(f"Missing from the export, and read as blank: {listed(missing)}.")
     for row in rows[:header]:
@@ -92,7 +92,7 @@ def _group_by_match(
             findings.skip(row, "is no team’s deal")
         else:
             findings.errors.add(record.error(Heading.MATCH, "The match needs a number."))
-    yield from groups.values()
+    return [groups[number] for number in sorted(groups)]
 
 
 def _read_match(records: list[Record], findings: Findings) -> Match:

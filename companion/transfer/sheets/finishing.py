@@ -126,12 +126,10 @@ def _entry(line: Line, deal: int, went_out: bool) -> Entry:
 
 
 def _blank_score(line: Line, deal: int) -> CellError:
-    row, column = line.blanks.get(deal, (line.row, None))
-    return CellError(
-        row,
-        column,
-        f"{line.team.label} has no score for deal {deal}. A blank is not 0, so fill it in.",
-    )
+    missing = f"{line.team.label} has no score for deal {deal}."
+    if deal in line.blanks:
+        return CellError(*line.blanks[deal], f"{missing} A blank is not 0, so fill it in.")
+    return CellError(line.row, None, f"{missing} Is the deal left out, or a name misspelt?")
 
 
 def _compare(claim: Claim, line: Line, findings: Findings) -> None:

@@ -136,11 +136,13 @@ def _guess_names(samples: Sequence[Sample]) -> bool:
     points = [s for s in samples if s.is_free and s.has_points]
     if not named and len(sides) == 2:
         named = sides
-    if not named and all(is_plain(s.heading) or not s.heading for s in points[:2]):
+    if not named and _name_nobody([sample.heading for sample in points[:2]], samples):
         named = [s for s in free if s.has_words and s.said is None][:1]
     if not named:
         return False
-    wholes = [s for s in points if not has_word(s.heading, PART_WORDS) and _is_numbered(s, named)]
+    wholes = [
+        s for s in points if not has_word(s.heading, PART_WORDS) and _may_be_own_score(s, named)
+    ]
     has_team = any(sample.said is Role.TEAM for sample in named)
     for sample in named:
         is_side = len(named) in (1, len(wholes)) and not (has_team and sample.said is Role.PLAYER)
@@ -155,7 +157,14 @@ def _guess_names(samples: Sequence[Sample]) -> bool:
     return True
 
 
-def _is_numbered(sample: Sample, named: Sequence[Sample]) -> bool:
+def _name_nobody(headings: Sequence[str], samples: Sequence[Sample]) -> bool:
+    """Such as 'Books' and 'Cards', or in any language 'Runde 1' and 'Runde 2'."""
+    stems = {heading.rstrip("0123456789") for heading in headings}
+    counts_off = len(stems) < len(headings) and not _with(samples, Role.DEAL)
+    return counts_off or all(is_plain(heading) or not heading for heading in headings)
+
+
+def _may_be_own_score(sample: Sample, named: Sequence[Sample]) -> bool:
     """Whether this may be one side's score, as in 'Team 1 | Score 1 | Team 2 | Score 2'."""
     return len(named) > 1 and has_word(sample.heading, frozenset({"score", "points", "total"}))
 

@@ -48,7 +48,7 @@ _IN_HAND = re.compile(r"\bin (hand|foot)\b")
 _NUMBER_NAMES = (
     "one two three four five six seven eight nine ten eleven twelve",
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
-    "i ii iii iv v vi vii viii ix x xi xii",
+    "i ii iii iv v vi vii viii ix",  # an x is a tick
 )
 _NAMED_NUMBERS = {name: n for names in _NUMBER_NAMES for n, name in enumerate(names.split(), 1)}
 _NUMBER = rf"(?:(?P<digits>\d{{1,3}})(?:st|nd|rd|th|s)?|(?P<name>{'|'.join(_NAMED_NUMBERS)}))"

@@ -15,6 +15,7 @@ from companion.transfer.sheets.headings import (
     POINT_WORDS,
     deal_label,
     heading_role,
+    is_plain,
     plain_words,
     split_heading,
 )
@@ -164,14 +165,17 @@ def _team_names(headings: Sequence[str], roles: Sequence[Role]) -> dict[int, str
             raise LayoutError(f"{quoted(heading)} heads two columns. Add an initial to one.")
         name, holds = split_heading(heading)
         says_score = set(plain_words(holds).split()) <= POINT_WORDS | {"total", "final"}
-        names[column] = name if name and (says_score or stems[name] > 1) else heading
+        is_shared = stems[name] > 1 and not is_plain(name)
+        names[column] = name if name and (says_score or is_shared) else heading
     return names
 
 
 def _row_sides(headings: Sequence[str], roles: Sequence[Role]) -> list[Side]:
     count = max(roles.count(Role.TEAM), 1)
     if Role.TEAM not in roles and Role.PLAYER not in roles:
-        raise NoScoresError("No column names the teams, and no heading does.")
+        raise NoScoresError(
+            "No column names the teams, nor do two teams or more head a column of scores."
+        )
 
     def share(side: int, *wanted: Role) -> list[int]:
         """The first team has the first columns of each kind."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from companion.scoring.wording import listed, quoted
 from companion.transfer.preview import Choices, Reading, Role
+from companion.transfer.sheets.cells import as_number
 from companion.transfer.sheets.dates import Calendar
 from companion.transfer.sheets.findings import Findings
 from companion.transfer.sheets.finishing import finish
@@ -18,6 +19,10 @@ from companion.transfer.sheets.tables import Table, find_tables
 
 def read_score_sheets(sheets: Sequence[Sheet], choices: Choices) -> Reading:
     findings, calendar, matcher = Findings(), Calendar(choices.day_first), Matcher()
+    if not any(
+        as_number(text) is not None for rows in sheets for row in rows for text in row.cells
+    ):
+        findings.errors.add("There are no scores in the file: no cell holds a whole number.")
     tables = [table for rows in sheets for table in find_tables(rows)]
     shapes = find_shapes(tables, choices.roles)
     plans = _make_plans(shapes, findings)

@@ -1,14 +1,13 @@
 """Tables of one shape share their columns, so that one correction mends a hundred pads."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from companion.scoring.match import tidy_text
 from companion.transfer import reading
 from companion.transfer.preview import Column, Role
 from companion.transfer.sheets.cells import as_number, is_blank
-from companion.transfer.sheets.grid import Row, column_letters
+from companion.transfer.sheets.grid import column_letters
 from companion.transfer.sheets.guessing import Sample, guess_roles
 from companion.transfer.sheets.headings import is_plain, plain_words, split_heading
 from companion.transfer.sheets.tables import Table
@@ -66,10 +65,13 @@ def _outline_column(table: Table, column: int) -> str:
 def _shape(number: int, tables: list[Table], chosen: Mapping[str, Role], is_alone: bool) -> Shape:
     header = tables[0].header
     width = max(table.width for table in tables)
-    samples = [
-        Sample(index, header.cell(index), _first_cells(tables, index)) for index in range(width)
-    ]
-    guess_roles(samples, list(islice(_rows(tables), _ROWS_TO_GUESS_BY)))
+    samples = [Sample(column, header.cell(column), []) for column in range(width)]
+    rows = [row for table in tables for row in table.body]
+    for row in rows:
+        for sample, text in zip(samples, row.cells, strict=False):
+            if len(sample.cells) < _ROWS_TO_GUESS_BY and not is_blank(text):
+                sample.cells.append(text)
+    guess_roles(samples, rows[:_ROWS_TO_GUESS_BY])
     keys = {f"table{number}_{column_letters(s.column).lower()}": s for s in samples}
     for key in keys.keys() & chosen.keys():
         keys[key].role = Role(chosen[key])
@@ -85,15 +87,6 @@ def _shape(number: int, tables: list[Table], chosen: Mapping[str, Role], is_alon
         if sample.heading or sample.cells
     ]
     return Shape(tables, samples, columns, not keys.keys().isdisjoint(chosen))
-
-
-def _rows(tables: Sequence[Table]) -> Iterator[Row]:
-    return (row for table in tables for row in table.body)
-
-
-def _first_cells(tables: Sequence[Table], column: int) -> list[str]:
-    cells = (text for row in _rows(tables) if not is_blank(text := row.cell(column)))
-    return list(islice(cells, _ROWS_TO_GUESS_BY))
 
 
 def _shown(text: str) -> str:

@@ -167,7 +167,8 @@ class TableReader:
     def _read_scores(self, row: Row, slot: Slot | None) -> None:
         plan = self._plan
         sides = [s for s in plan.sides if s.heading or len(plan.sides) == 1 or row.cell(s.team)]
-        teams = [read_team(row, side, self._table.header) for side in sides or plan.sides]
+        sides = sides or plan.sides
+        teams = [read_team(row, side, self._table.header) for side in sides]
         if slot and is_total_label(slot[1]) and self._has_scores(teams[0], slot[0]):
             self._read_total_row(row, is_of_team=True)
             return
@@ -180,9 +181,8 @@ class TableReader:
             self._matcher.divide()
             raise CellError(row, None, reason)
         lines = [draft.line(team, row) for team in teams]
-        for line in lines:
-            line.slots += slots
         for side, line in zip(sides, lines, strict=True):
+            line.fill(slots)
             add_scores(line, row, side, slots[0], self._findings)
             if side.went_out is not None and not plan.has_deals_across:
                 mark_went_out(draft, line, (row, side.went_out), self._deal)
@@ -206,14 +206,22 @@ class TableReader:
         date = None
         if self._plan.date is not None and not is_blank(row.cell(self._plan.date)):
             date = self._calendar.read(row, self._plan.date)
-        number = row.cell(self._plan.match)
-        number = str(as_number(number) or plain_words(number))
+        number = ""
+        if self._plan.match is not None:
+            number = read_cell(row, self._plan.match, _read_match_number)
         self._draft = self._matcher.draft_for(row, Particulars(date, number, teams, slots, deal))
         self._draft.has_only_totals = self._has_only_totals
         if self._draft.row is row and self._title_date:
             self._draft.date = self._title_date
         self._title_date = None
         return self._draft
+
+
+def _read_match_number(text: str) -> str:
+    """A match may also go by a name, such as 'Easter'."""
+    if is_failed(text) or plain_words(text) in ("n a", "nan", "inf"):
+        raise ValueError(f"{quoted(text)} is not the number of a match.")
+    return str(as_number(text) or plain_words(text))
 
 
 def _no_deal(text: str) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 
+from companion.transfer.sheets.cells import guard
 from companion.transfer.sheets.export_rows import Heading
 from companion.transfer.sheets.grid import column_letters
 
@@ -40,8 +41,11 @@ def write_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
             return value.isoformat()
         if not isinstance(value, str):
             return value
-        text = WriteOnlyCell(sheet, _LOOKS_ESCAPED.sub("_x005F_", value))
-        text.data_type = "s"  # or '=1+1' would be saved as a formula
+        escaped = _LOOKS_ESCAPED.sub("_x005F_", guard(value) if value[0] == "'" else value)
+        if escaped[0] not in "=#" and not isinstance(value, Heading):
+            return escaped
+        text = WriteOnlyCell(sheet, escaped)
+        text.data_type = "s"  # or '=1+1' would be saved as a formula, and '#REF!' as an error
         if isinstance(value, Heading):
             text.font = Font(name="Calibri", size=11, bold=True)
         return text
