@@ -134,7 +134,9 @@ def test_xlsx_has_real_numbers_and_dates_and_a_frozen_header():
 def test_an_export_reads_back_after_sorting_and_respelling():
     rows = exported_rows(case("whole-match"))
     rows.sort(key=lambda row: -int(row["Deal"]))
-    reading = read_rows([row | {"Date": row["Date"] and "14.03.2026"} for row in rows])
+    reading = read_rows(
+        [row | {"Date": ".".join(reversed(row["Date"].split("-")))} for row in rows]
+    )
     assert list(reading.matches) == case("whole-match")
 
 
