@@ -34,6 +34,15 @@ class Deal:
     ruling: str = ""  # the table's reason to count a deal that the rules refuse
     stands: bool = False  # accepted once, so it counts even if a later change breaks it
 
+    @property
+    def ending_is_known(self) -> bool:
+        """Bare totals do not tell whether anybody went out."""
+        return self.nobody_went_out or any(entry.went_out for entry in self.entries)
+
+    @property
+    def nobody_went_out(self) -> bool:
+        return all(entry.total is None and not entry.went_out for entry in self.entries)
+
 
 @dataclass(frozen=True)
 class Match:
@@ -56,6 +65,13 @@ class Match:
         """The players clockwise, so that partners sit apart."""
         rounds = zip_longest(*(team.players for team in self.teams))
         return [player for one_of_each in rounds for player in one_of_each if player]
+
+    @property
+    def swapped_teams(self) -> tuple[Team, ...]:
+        """All but the first player move one seat, so that four players try each pairing in turn."""
+        first, *others = [player for team in self.teams for player in team.players]
+        players = iter([first, *others[1:], others[0]])
+        return tuple(Team(tuple(next(players) for _ in team.players)) for team in self.teams)
 
     def dealer(self, deal: int) -> str:
         seating = self.seating

@@ -38,7 +38,7 @@ def check_opening(melds: Sequence[Meld], terms: Terms, top: Card | None = None) 
     problems = check_melds(melds, terms.rules) + check_pack(cards, terms.pack)
     if top:
         problems.extend(check_top_card(top, terms.rules, opened=False))
-        if not top.is_three and not any(holds_top_and_pair(meld, top) for meld in melds):
+        if not top.is_three and meld_with_top(melds, top) is None:
             problems.append(needs_pair(top))
     if points < terms.minimum or not melds:
         problems.append(_below_minimum(points, terms.minimum))
@@ -59,6 +59,12 @@ def check_top_card(top: Card, rules: Rules, *, opened: bool) -> Iterator[Problem
         yield Problem(
             Code.PILE_BLOCKED, "At this table a team must open before it may take the pile."
         )
+
+
+def meld_with_top(melds: Sequence[Meld], top: Card | None) -> int | None:
+    """The place of the meld that takes the pile."""
+    fitting = (place for place, meld in enumerate(melds) if top and holds_top_and_pair(meld, top))
+    return next(fitting, None)
 
 
 def holds_top_and_pair(meld: Meld, top: Card) -> bool:

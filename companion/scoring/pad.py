@@ -68,6 +68,12 @@ class Pad:
     def next_terms(self) -> tuple[Terms, ...]:
         return self.match.terms(self.next_deal, self.totals)
 
+    @property
+    def later_terms(self) -> list[Terms]:
+        """For the deals after the next, as far as they are certain to be played."""
+        rules = self.match.rules
+        return [Terms(rules, deal + 1) for deal in range(self.next_deal, rules.deal_count or 0)]
+
 
 def leaders(totals: Sequence[int]) -> list[int]:
     return [team for team, total in enumerate(totals) if total == max(totals)]

@@ -1,0 +1,47 @@
+"""Numbers as people type them."""
+
+import re
+import unicodedata
+
+from companion.scoring.wording import quoted
+
+_WHOLE = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)"
+_SUM = re.compile(rf"[+-]? ?{_WHOLE}(?: ?[+-] ?{_WHOLE})*")
+_TERM = re.compile(rf"([+-]?) ?({_WHOLE})")
+_DASHES = str.maketrans("−–—", "---")
+
+
+def read_number(text: str, most: int, *, signed: bool = False) -> int:
+    """Read `1,250` or `70+35+170`. Raise ValueError with a sentence for the player."""
+    tidy = _tidy(text)
+    if not _SUM.fullmatch(tidy):
+        if re.search(r"[0-9][.,][0-9]", tidy):
+            raise ValueError(f"{quoted(text)} is not a whole number.")
+        if re.fullmatch(r"[0-9 +]+", tidy):
+            raise ValueError(f"{quoted(text)} needs one + between each two numbers.")
+        raise ValueError(f"{quoted(text)} is not a number. Use digits only.")
+    number = sum(int(sign + digits.replace(",", "")) for sign, digits in _TERM.findall(tidy))
+    if number < 0 and not signed:
+        raise ValueError(f"{quoted(text)} is below zero. Leave out the minus.")
+    if abs(number) > most:
+        raise ValueError(f"{quoted(text)} is too large. The most is {most:,}.")
+    return number
+
+
+def read_penalty(text: str, most: int) -> int:
+    """Points that count against a team, written with minus signs or without."""
+    tidy = _tidy(text)
+    return read_number(tidy.replace("-", "+") if tidy.startswith("-") else text, most)
+
+
+def read_numbers(text: str, most: int) -> list[int]:
+    """Read a list. Commas part its numbers, unless spaces do: `50,90` or `2,500 5,000`."""
+    tidy = _tidy(text)
+    parts = re.split(r",? ", tidy) if " " in tidy else tidy.split(",")
+    if any(re.fullmatch("0[0-9]+", part) for part in parts):
+        raise ValueError(f"Write {quoted(text)} with spaces between the numbers.")
+    return [read_number(part, most, signed=True) for part in parts if part]
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_DASHES).split())
