@@ -1,0 +1,84 @@
+"""Connections and transactions, on SQLite and PostgreSQL."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from flask import Flask
+from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy import URL, Connection, event, func, make_url, select
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.orm import Session
+
+from companion.config import Config
+from companion.storage.faults import StorageError
+from companion.storage.models import Base
+
+DATABASE_FILE = "companion.sqlite"
+BUSY_SECONDS = 15
+_SETUP_LOCK = 270  # any number that every process agrees on
+
+db = SQLAlchemy(model_class=Base, session_options={"expire_on_commit": False})
+
+
+def database_url(config: Config) -> URL:
+    if not config.database_url:
+        return sqlite_url(config.data_dir / DATABASE_FILE)
+    try:
+        url = make_url(config.database_url)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
+        raise StorageError("Write COMPANION_DATABASE_URL like postgresql://user:secret@host/name.")
+    return url.set(drivername="postgresql+psycopg")
+
+
+def sqlite_url(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path))
+
+
+def engine_options(url: URL) -> dict[str, Any]:
+    if url.get_backend_name() != "sqlite":
+        return {"pool_pre_ping": True}
+    # The driver's own transactions begin too late to stop lost updates; `writing` begins them.
+    return {"connect_args": {"isolation_level": None, "timeout": BUSY_SECONDS}}
+
+
+def connect(app: Flask, url: URL) -> None:
+    app.config.update(SQLALCHEMY_DATABASE_URI=url, SQLALCHEMY_ENGINE_OPTIONS=engine_options(url))
+    db.init_app(app)
+    if url.get_backend_name() == "sqlite":
+        with app.app_context():
+            event.listen(db.engine, "connect", _tune_sqlite)
+
+
+def _tune_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+@contextmanager
+def writing() -> Iterator[Session]:
+    """One transaction, all or nothing.
+
+    On SQLite it is the only writer. On PostgreSQL, lock the row that guards the change.
+    """
+    session = db.session()
+    session.expire_all()  # what was read before the lock may be stale
+    try:
+        connection = session.connection()
+        if connection.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        yield session
+        session.commit()
+    except BaseException:
+        session.rollback()
+        raise
+
+
+def lock_server(connection: Connection) -> None:
+    """Within a transaction, wait for other processes doing work that no single row guards."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(_SETUP_LOCK)))

@@ -1,0 +1,331 @@
+"""The tables. They store what was entered; columns marked as a cache can be worked out again."""
+
+import hashlib
+import json
+import secrets
+from datetime import UTC, date, datetime
+from enum import StrEnum, auto
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index, MetaData, UniqueConstraint
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship, validates
+
+from companion.counting.side import Side
+from companion.scoring.match import Match, Team, name_key
+from companion.scoring.rules import Rules
+from companion.scoring.settings import all_settings, read_rules
+from companion.transfer.deal_document import read_deal
+
+LARGEST_ID = 2**31 - 1
+
+
+class Shelf(StrEnum):
+    SHOWN = auto()
+    BIN = auto()
+    # Part of an import that is unfinished or undone, and bound for the shelves above.
+    HIDDEN = auto()
+    HIDDEN_BIN = auto()
+
+
+PUBLISHED = (Shelf.SHOWN, Shelf.BIN)
+
+
+class Status(StrEnum):
+    PLAYING = auto()
+    FINISHED = auto()
+    ABANDONED = auto()
+
+
+class Result(StrEnum):
+    WON = auto()
+    DRAWN = auto()
+    LOST = auto()
+
+
+class Outcome(StrEnum):
+    KEPT = auto()
+    REFUSED = auto()
+    COLLIDED = auto()
+    LATE = auto()
+
+
+class Stage(StrEnum):
+    UPLOADED = auto()
+    RUNNING = auto()
+    DONE = auto()
+    FAILED = auto()
+    UNDONE = auto()
+
+
+def now() -> datetime:
+    """UTC, stored without a zone because SQLite has none."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+def _owner(column: str, **options: Any) -> Mapped[Any]:
+    return mapped_column(ForeignKey(column, ondelete="CASCADE"), **options)
+
+
+class Base(DeclarativeBase):
+    # Named constraints are what lets a later migration alter them on SQLite.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+
+
+class Named:
+    """A name, and the key that makes it unique whatever its letter case."""
+
+    name: Mapped[str]
+    key: Mapped[str]
+
+    @validates("name")
+    def _keep_key(self, _column: str, name: str) -> str:
+        self.key = name_key(name)
+        return name
+
+
+class HasRules:
+    """A whole copy of the rules, so that no later edit of a preset reaches it."""
+
+    settings: Mapped[str]
+
+    @property
+    def rules(self) -> Rules:
+        return _load_rules(self.settings)
+
+    @rules.setter
+    def rules(self, rules: Rules) -> None:
+        self.settings = dump_rules(rules)
+
+
+def dump_rules(rules: Rules) -> str:
+    return json.dumps(all_settings(rules), sort_keys=True, separators=(",", ":"))
+
+
+def rules_key(settings: str) -> str:
+    return hashlib.sha256(settings.encode()).hexdigest()[:12]
+
+
+@lru_cache(maxsize=256)
+def _load_rules(settings: str) -> Rules:
+    return read_rules(json.loads(settings))
+
+
+class Secret(Base):
+    __tablename__ = "secrets"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
+
+
+class Group(Named, Base):
+    __tablename__ = "groups"
+    __table_args__ = (UniqueConstraint("key"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    invitation: Mapped[str] = mapped_column(unique=True)
+    short_code: Mapped[str] = mapped_column(unique=True)
+    watch_token: Mapped[str] = mapped_column(unique=True)
+
+
+class WrongCode(Base):
+    __tablename__ = "wrong_codes"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    address: Mapped[str]
+    at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Player(Named, Base):
+    __tablename__ = "players"
+    __table_args__ = (UniqueConstraint("group_id", "key"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    group_id: Mapped[int] = _owner("groups.id")
+
+
+class SavedRules(Named, HasRules, Base):
+    __tablename__ = "saved_rules"
+    __table_args__ = (UniqueConstraint("group_id", "key"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    group_id: Mapped[int] = _owner("groups.id")
+    is_default: Mapped[bool] = mapped_column(default=False)
+
+
+class Import(Base):
+    __tablename__ = "imports"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    group_id: Mapped[int] = _owner("groups.id")
+    filename: Mapped[str]
+    content: Mapped[bytes] = mapped_column(deferred=True)  # emptied once it is stored
+    stage: Mapped[str] = mapped_column(default=Stage.UPLOADED)
+    touched_at: Mapped[datetime] = mapped_column(default=now, onupdate=now)
+    to_store: Mapped[int] = mapped_column(default=0)
+    stored: Mapped[int] = mapped_column(default=0)
+    known: Mapped[int] = mapped_column(default=0)  # matches that the group had already
+    failure: Mapped[str] = mapped_column(default="")
+
+
+class MatchRecord(HasRules, Base):
+    __tablename__ = "matches"
+    __table_args__ = (
+        Index(None, "group_id", "shelf", "day", "id"),
+        Index(None, "group_id", "shelf", "status", "touched_at"),
+        Index(None, "group_id", "shelf", "touched_at"),
+        Index(None, "group_id", "shelf", "rules_key", "rules_name"),
+        UniqueConstraint("group_id", "start_token"),
+        {"sqlite_autoincrement": True},
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    group_id: Mapped[int] = _owner("groups.id")
+    start_token: Mapped[str | None]  # makes a second tap on Start harmless
+    import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"), index=True)
+    imported_as: Mapped[str | None]  # recognises the same file after names or scores were mended
+    shelf: Mapped[str] = mapped_column(default=Shelf.SHOWN)
+    played: Mapped[date | None]
+    note: Mapped[str] = mapped_column(default="")
+    rules_name: Mapped[str]
+    first_dealer: Mapped[int]
+    abandoned: Mapped[bool] = mapped_column(default=False)
+    revision: Mapped[int] = mapped_column(default=0)  # what phones poll
+    touched_at: Mapped[datetime] = mapped_column(default=now)
+    # Cache
+    status: Mapped[str]
+    day: Mapped[int]  # sorts undated matches last on every database
+    note_key: Mapped[str]
+    rules_key: Mapped[str]
+
+    teams: Mapped[list["TeamRecord"]] = relationship(order_by="TeamRecord.position")
+    deals: Mapped[list["DealRecord"]] = relationship(order_by="DealRecord.number")
+
+    @property
+    def labels(self) -> list[str]:
+        return [team.to_team().label for team in self.teams]
+
+    def to_match(self, *, with_deals: bool = True) -> Match:
+        deals = self.deals if with_deals else []
+        return Match(
+            teams=tuple(team.to_team() for team in self.teams),
+            deals=tuple(read_deal(deal.document, len(self.teams)) for deal in deals),
+            rules=self.rules,
+            rules_name=self.rules_name,
+            played=self.played,
+            note=self.note,
+            first_dealer=self.first_dealer,
+            abandoned=self.abandoned,
+            binned=self.shelf == Shelf.BIN,
+        )
+
+
+class TeamRecord(Base):
+    __tablename__ = "teams"
+    __table_args__ = (UniqueConstraint("match_id", "position"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    match_id: Mapped[int] = _owner("matches.id")
+    position: Mapped[int]
+    name: Mapped[str]
+    # Cache
+    scores: Mapped[list[int]] = mapped_column(JSON)
+    total: Mapped[int] = mapped_column(BigInteger)
+    result: Mapped[str | None]
+    deals: Mapped[int]
+    best_deal: Mapped[int] = mapped_column(BigInteger)
+    comeback: Mapped[int] = mapped_column(BigInteger)
+    itemised_deals: Mapped[int]
+    clean_books: Mapped[int]
+    dirty_books: Mapped[int]
+    wild_books: Mapped[int]
+    known_endings: Mapped[int]  # deals of which it is known who went out, if anyone
+    times_out: Mapped[int]
+
+    seats: Mapped[list["Seat"]] = relationship(order_by="Seat.position", lazy="joined")
+
+    def to_team(self) -> Team:
+        return Team(tuple(seat.player.name for seat in self.seats), self.name)
+
+
+class Seat(Base):
+    __tablename__ = "seats"
+
+    team_id: Mapped[int] = _owner("teams.id", primary_key=True)
+    position: Mapped[int] = mapped_column(primary_key=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id"), index=True)
+
+    player: Mapped[Player] = relationship(lazy="joined")
+
+
+class DealRecord(Base):
+    __tablename__ = "deals"
+
+    match_id: Mapped[int] = _owner("matches.id", primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    document: Mapped[dict[str, Any]] = mapped_column(JSON)  # as in the match file
+
+
+class Draft(Base):
+    """A deal being counted, or the copy of a saved one being corrected."""
+
+    __tablename__ = "drafts"
+
+    # Random, so that taps waiting on a phone can never fit another database's draft.
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_token)
+    match_id: Mapped[int] = _owner("matches.id", index=True)
+    number: Mapped[int]
+    is_correction: Mapped[bool] = mapped_column(default=False)
+    is_open: Mapped[bool] = mapped_column(default=True)
+    stored_sides: Mapped[list[dict[str, Any]]] = mapped_column("sides", JSON)
+
+    match: Mapped[MatchRecord] = relationship()
+
+    @property
+    def sides(self) -> list[Side]:
+        return [Side.from_json(side) for side in self.stored_sides]
+
+    @sides.setter
+    def sides(self, sides: list[Side]) -> None:
+        self.stored_sides = [side.to_json() for side in sides]
+
+
+class TapRecord(Base):
+    __tablename__ = "taps"
+    __table_args__ = (UniqueConstraint("draft_id", "uid"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    draft_id: Mapped[str] = _owner("drafts.id")
+    uid: Mapped[str]
+    team: Mapped[int]
+    at: Mapped[datetime] = mapped_column(default=now)
+    description: Mapped[str]
+    outcome: Mapped[str]
+    message: Mapped[str]
+    edit: Mapped[list[Any] | None] = mapped_column(JSON(none_as_null=True))
+
+
+class Change(Base):
+    __tablename__ = "changes"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    match_id: Mapped[int] = _owner("matches.id", index=True)
+    at: Mapped[datetime] = mapped_column(default=now)
+    description: Mapped[str]
+    draft_id: Mapped[str | None]  # whose taps led to it
+    # For a correction, the deal as it was and as it became.
+    deal_number: Mapped[int | None]
+    before: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    after: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
