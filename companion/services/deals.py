@@ -1,0 +1,139 @@
+"""Finishing sides, closing deals, and correcting them afterwards."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from companion.counting.fields import TICKED, WENT_OUT
+from companion.counting.typed import side_from
+from companion.scoring.pad import score_match
+from companion.scoring.wording import listed, points
+from companion.services.bookkeeping import editing_match, log_change, open_draft, stored_deal
+from companion.services.drafts import Count, find_count, lock_count
+from companion.services.errors import NotFoundError, RefusedError
+from companion.storage.database import db
+from companion.storage.models import Change, DealRecord, Draft, MatchRecord
+from companion.transfer.deal_document import write_deal
+
+
+def finish_side(group_id: int, draft_id: str, team: int) -> Count:
+    """Mark one side as counted. The last one closes the deal, unless something needs an answer."""
+    with _editing_count(group_id, draft_id, team) as count:
+        if count.draft.is_open:
+            _refuse(count.obstacles(team) or count.broken_rules(team))
+            count.sides[team] = count.sides[team].marked(finished=True)
+            if count.draft.is_correction or not count.still_counting():
+                _close_if_sound(count)
+    return count
+
+
+def settle_deal(
+    group_id: int, draft_id: str, *, went_out: int | None = None, ruling: str = ""
+) -> Count:
+    """Close a deal on the table's word: who went out, else that the stock ran out, or a ruling."""
+    with _editing_count(group_id, draft_id, went_out or 0) as count:
+        if count.draft.is_open:
+            for team in range(len(count.sides)):
+                _refuse(count.obstacles(team))
+            if went_out is not None and count.scored().deal.nobody_went_out:
+                side = count.sides[went_out]
+                out = side.edited(side.setting({WENT_OUT: TICKED}))
+                count.sides[went_out] = out.marked(finished=True)
+            _close_if_sound(count, confirmed=True, ruling=ruling)
+    return count
+
+
+def begin_correction(group_id: int, match_id: int, number: int) -> Draft:
+    """A copy of a saved deal, shared by all phones, which replaces the deal on saving."""
+    with editing_match(group_id, match_id) as record:
+        if not 1 <= number <= len(record.deals):
+            raise NotFoundError
+        draft = open_draft(match_id, number)
+        if draft is None:
+            sides = [side_from(entry) for entry in record.to_match().deals[number - 1].entries]
+            draft = Draft(match_id=match_id, number=number, is_correction=True, sides=sides)
+            db.session.add(draft)
+    return draft
+
+
+def cancel_correction(group_id: int, draft_id: str) -> Count:
+    with _editing_count(group_id, draft_id) as count:
+        if count.draft.is_correction:
+            count.draft.is_open = False
+    return count
+
+
+def undo_correction(group_id: int, match_id: int, change_id: int) -> None:
+    with editing_match(group_id, match_id) as record:
+        change = db.session.get(Change, change_id)
+        if not (change and change.match_id == match_id and change.deal_number and change.before):
+            raise NotFoundError
+        if not can_undo(record, change):
+            raise RefusedError(f"Deal {change.deal_number} has changed since that correction.")
+        _replace_deal(record, change.deal_number, change.before, "put back")
+        if draft := open_draft(match_id, change.deal_number):
+            draft.is_open = False  # saving this copy would bring the correction back unseen
+
+
+def can_undo(record: MatchRecord, change: Change) -> bool:
+    number = change.deal_number
+    return number is not None and record.deals[number - 1].document == change.after
+
+
+@contextmanager
+def _editing_count(group_id: int, draft_id: str, team: int = 0) -> Iterator[Count]:
+    with editing_match(group_id, find_count(group_id, draft_id, team).record.id):
+        count = lock_count(group_id, draft_id, team)
+        yield count
+        count.draft.sides = count.sides
+
+
+def _refuse(reasons: list[str]) -> None:
+    if reasons:
+        raise RefusedError(" ".join(reasons))
+
+
+def _close_if_sound(count: Count, *, confirmed: bool = False, ruling: str = "") -> None:
+    if any(map(count.obstacles, range(len(count.sides)))):
+        return
+    if not count.scored().is_flagged:
+        ruling = ""  # another phone has mended it meanwhile
+    scored = count.scored(ruling)
+    if not scored.counts or (scored.deal.nobody_went_out and not confirmed):
+        return
+    record, draft = count.record, count.draft
+    document = stored_deal(write_deal(scored.deal))
+    draft.is_open = False
+    if draft.is_correction:
+        _replace_deal(record, draft.number, document, "corrected", draft.id)
+        return
+    record.deals.append(DealRecord(number=draft.number, document=document))
+    saved = f"Deal {draft.number} saved{' by table ruling' if ruling else ''}"
+    log_change(record, f"{saved}: {_scores(record, draft.number)}", draft_id=draft.id)
+
+
+def _replace_deal(
+    record: MatchRecord,
+    number: int,
+    document: dict[str, Any],
+    verb: str,
+    draft_id: str | None = None,
+) -> None:
+    deal = record.deals[number - 1]
+    before, old_scores = deal.document, _scores(record, number)
+    if before == document:
+        return
+    deal.document = document
+    log_change(
+        record,
+        f"Deal {number} {verb}: was {old_scores}, now {_scores(record, number)}",
+        draft_id=draft_id,
+        deal_number=number,
+        before=before,
+        after=document,
+    )
+
+
+def _scores(record: MatchRecord, number: int) -> str:
+    scores = score_match(record.to_match()).deals[number - 1].scores
+    return listed(points(score.total) for score in scores)

@@ -1,0 +1,90 @@
+"""A deal being counted, as the screens and the other services see it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from companion.counting.fields import field_label
+from companion.counting.side import Side
+from companion.counting.typed import SideReading, read_fields
+from companion.scoring.checks import check_entry
+from companion.scoring.match import Deal, Match
+from companion.scoring.pad import ScoredDeal, score_deal
+from companion.scoring.problems import errors
+from companion.scoring.score import score_entry
+from companion.scoring.terms import Terms
+from companion.services.bookkeeping import find_match
+from companion.services.errors import NotFoundError
+from companion.storage.database import db
+from companion.storage.models import Draft, MatchRecord, Shelf, Status
+
+
+@dataclass(frozen=True)
+class Count:
+    draft: Draft
+    record: MatchRecord
+
+    @cached_property
+    def match(self) -> Match:
+        return self.record.to_match(with_deals=False)
+
+    @cached_property
+    def sides(self) -> list[Side]:
+        return self.draft.sides
+
+    @cached_property
+    def terms(self) -> tuple[Terms, ...]:
+        earlier = self.draft.number - 1
+        totals = [sum(team.scores[:earlier]) for team in self.record.teams]
+        return self.match.terms(self.draft.number, totals)
+
+    def reading(self, team: int) -> SideReading:
+        return read_fields(self.sides[team], self.match.rules)
+
+    def running_total(self, team: int) -> int | None:
+        """None while a typed field cannot be read, which is not the same as 0."""
+        reading = self.reading(team)
+        return None if reading.mistakes else score_entry(reading.entry, self.terms[team]).total
+
+    def obstacles(self, team: int) -> list[str]:
+        """Why this side cannot be saved, even by a table ruling."""
+        if self.record.shelf == Shelf.BIN:
+            return ["This match is in the bin. Restore it on its score pad first."]
+        if self.record.status == Status.ABANDONED and not self.draft.is_correction:
+            return ["This match was abandoned. Take it up again on its score pad first."]
+        reading = self.reading(team)
+        if reading.entry.is_empty and not reading.mistakes:
+            label = self.match.labels[team]
+            return [f"No cards are entered for {label}. Enter what was melded and left over."]
+        return [f"{field_label(name)}: {text}" for name, text in reading.mistakes.items()]
+
+    def broken_rules(self, team: int) -> list[str]:
+        found = check_entry(self.reading(team).entry, self.terms[team])
+        return [error.message for error in errors(found)]
+
+    def scored(self, ruling: str = "") -> ScoredDeal:
+        entries = tuple(self.reading(team).entry for team in range(len(self.sides)))
+        return score_deal(Deal(entries, ruling), self.terms, self.match.labels)
+
+    def still_counting(self, besides: int | None = None) -> list[int]:
+        return [t for t, side in enumerate(self.sides) if not side.finished and t != besides]
+
+    def next_team(self, besides: int | None = None) -> int | None:
+        """A team that no phone has begun to count."""
+        return next((t for t in self.still_counting(besides) if not self.sides[t].is_begun), None)
+
+
+def find_count(group_id: int, draft_id: str, team: int = 0) -> Count:
+    draft = db.session.get(Draft, draft_id)
+    if draft is None or not 0 <= team < len(draft.stored_sides):
+        raise NotFoundError
+    return Count(draft, find_match(group_id, draft.match_id))
+
+
+def lock_count(group_id: int, draft_id: str, team: int = 0) -> Count:
+    """Within a transaction, the draft as it is once its match is ours."""
+    count = find_count(group_id, draft_id, team)
+    if db.session.connection().dialect.name != "sqlite":  # which has a single writer anyway
+        db.session.expire_all()
+        find_match(group_id, count.draft.match_id, lock=True)
+        db.session.refresh(count.draft)
+    return count

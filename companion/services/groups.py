@@ -1,0 +1,143 @@
+"""Groups, and the secrets that let phones into them."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Protocol, TypeVar
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from companion.scoring.match import check_name, name_key, tidy_text
+from companion.scoring.wording import listed, quoted
+from companion.services.errors import NotFoundError, RefusedError
+from companion.storage.database import db, lock_server, writing
+from companion.storage.models import Group, Secret, WrongCode, new_token, now
+
+FIRST_GROUP = "Home"
+CODE_LENGTH = 6
+CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that looks like another
+GUESS_WINDOW = timedelta(minutes=10)
+GUESSES_PER_ADDRESS = 10
+GUESSES_IN_ALL = 100  # an address is easy to change
+
+
+class _Owned(Protocol):
+    @property
+    def group_id(self) -> int: ...
+
+
+Owned = TypeVar("Owned", bound=_Owned)
+
+
+class TooManyGuessesError(RefusedError):
+    pass
+
+
+def set_up() -> str:
+    """On the first start, create a group and the key that signs cookies. Returns the key."""
+    if secret := db.session.get(Secret, "cookies"):
+        return secret.value
+    with writing() as session:
+        lock_server(session.connection())
+        secret = session.get(Secret, "cookies")
+        if secret is None:
+            secret = Secret(name="cookies", value=secrets.token_hex(32))
+            session.add_all([secret, _with_new_secrets(Group(name=FIRST_GROUP))])
+    return secret.value
+
+
+def add_group(name: str) -> Group:
+    name = checked_name(name)
+    with writing() as session:
+        lock_server(session.connection())
+        if session.scalar(select(Group).filter_by(key=name_key(name))):
+            raise RefusedError(f"There is a group called {quoted(name)} already.")
+        group = _with_new_secrets(Group(name=name))
+        session.add(group)
+    return group
+
+
+def all_groups() -> list[Group]:
+    return list(db.session.scalars(select(Group).order_by(Group.id)))
+
+
+def only_group() -> Group | None:
+    first, *others = db.session.scalars(select(Group).limit(2))
+    return None if others else first
+
+
+def named_group(name: str | None) -> Group:
+    groups = all_groups()
+    fitting = [group for group in groups if name is None or group.key == name_key(name)]
+    if len(fitting) != 1:
+        names = listed((quoted(group.name) for group in groups), "or")
+        raise RefusedError(f"Name a group with --group: {names}.")
+    return fitting[0]
+
+
+def group_by_invitation(token: str) -> Group | None:
+    return db.session.scalar(select(Group).filter_by(invitation=tidy_text(token)))
+
+
+def group_by_watch_token(token: str) -> Group | None:
+    return db.session.scalar(select(Group).filter_by(watch_token=tidy_text(token)))
+
+
+def group_by_short_code(code: str, address: str) -> Group | None:
+    """Wrong guesses are counted in the database, so that every process knows of them."""
+    code = "".join(char for char in code.upper() if char.isalnum())
+    with writing() as session:
+        lock_server(session.connection())
+        session.execute(delete(WrongCode).where(WrongCode.at < now() - GUESS_WINDOW))
+        guessers = list(session.scalars(select(WrongCode.address)))
+        if guessers.count(address) >= GUESSES_PER_ADDRESS or len(guessers) >= GUESSES_IN_ALL:
+            raise TooManyGuessesError(
+                f"Too many wrong codes. Wait {GUESS_WINDOW.seconds // 60} minutes, "
+                "or point the camera at the square code, which always works."
+            )
+        group = session.scalar(select(Group).filter_by(short_code=code))
+        if group is None:
+            session.add(WrongCode(address=address))
+    return group
+
+
+def renew_invitation(group: Group) -> None:
+    """Shut out every phone and watch-only screen that was let in before."""
+    with editing_group(group.id):
+        _with_new_secrets(group)
+
+
+@contextmanager
+def editing_group(group_id: int) -> Iterator[Session]:
+    """A transaction for what a group's matches share: its players, rules and imports."""
+    with writing() as session:
+        lock_group(group_id)
+        yield session
+
+
+def lock_group(group_id: int) -> None:
+    db.session.execute(select(Group.id).filter_by(id=group_id).with_for_update(key_share=True))
+
+
+def find_owned(model: type[Owned], group_id: int, record_id: int) -> Owned:
+    record = db.session.get(model, record_id)
+    if record is None or record.group_id != group_id:
+        raise NotFoundError
+    return record
+
+
+def checked_name(name: str) -> str:
+    name = tidy_text(name)
+    try:
+        check_name(name)
+    except ValueError as error:
+        raise RefusedError(str(error)) from None
+    return name
+
+
+def _with_new_secrets(group: Group) -> Group:
+    group.invitation, group.watch_token = new_token(), new_token()
+    group.short_code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+    return group

@@ -1,0 +1,124 @@
+"""Finding matches, and what happened in them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import aliased, selectinload
+
+from companion.scoring.match import Match, name_key
+from companion.scoring.settings import rules_title
+from companion.services.players import matches_of
+from companion.storage.database import db
+from companion.storage.models import (
+    PUBLISHED,
+    Change,
+    Draft,
+    MatchRecord,
+    Seat,
+    Shelf,
+    Status,
+    TapRecord,
+    TeamRecord,
+)
+
+PAGE_SIZE = 20
+_EXPORT_BATCH = 500
+
+
+@dataclass(frozen=True)
+class Filters:
+    player: int | None = None
+    partner: int | None = None
+    since: date | None = None
+    until: date | None = None
+    rules: str = ""
+    words: str = ""
+    shelf: Shelf = Shelf.SHOWN
+
+
+@dataclass(frozen=True)
+class Page:
+    matches: list[MatchRecord]
+    number: int
+    has_more: bool  # known without counting decades of matches
+
+
+def find_matches(group_id: int, filters: Filters, page: int = 1) -> Page:
+    query = _on_shelf(group_id, filters.shelf)
+    if player := filters.player or filters.partner:
+        theirs = matches_of(player)
+        if filters.partner:
+            partner = aliased(Seat)
+            theirs = theirs.join(partner, partner.team_id == TeamRecord.id)
+            theirs = theirs.where(partner.player_id == filters.partner)
+        query = query.where(theirs.where(TeamRecord.match_id == MatchRecord.id).exists())
+    if filters.since or filters.until:
+        first, last = filters.since or date.min, filters.until or date.max
+        query = query.where(MatchRecord.day.between(first.toordinal(), last.toordinal()))
+    if filters.rules:
+        query = query.filter_by(rules_key=filters.rules)
+    for word in name_key(filters.words).split():
+        query = query.where(MatchRecord.note_key.contains(word, autoescape=True))
+    query = query.order_by(MatchRecord.day.desc(), MatchRecord.id.desc())
+    found = list(db.session.scalars(query.offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)))
+    return Page(found[:PAGE_SIZE], page, len(found) > PAGE_SIZE)
+
+
+def matches_in_play(group_id: int) -> list[MatchRecord]:
+    query = _on_shelf(group_id).filter_by(status=Status.PLAYING)
+    return list(db.session.scalars(query.order_by(MatchRecord.touched_at.desc()).limit(PAGE_SIZE)))
+
+
+def latest_match(group_id: int) -> MatchRecord | None:
+    """The one that somebody touched last."""
+    return db.session.scalar(_on_shelf(group_id).order_by(MatchRecord.touched_at.desc()).limit(1))
+
+
+def rules_played(group_id: int) -> dict[str, str]:
+    """A distinct name for each set of rules that a match was played by, by key."""
+    shown = select(MatchRecord).filter_by(group_id=group_id, shelf=Shelf.SHOWN)
+    columns = (MatchRecord.rules_key, func.min(MatchRecord.rules_name), func.min(MatchRecord.id))
+    rows = db.session.execute(shown.with_only_columns(*columns).group_by(MatchRecord.rules_key))
+    names: dict[str, str] = {}
+    versions: defaultdict[str, int] = defaultdict(int)
+    for key, name, _ in sorted(rows, key=lambda row: row[2]):
+        versions[name] += 1
+        names[key] = name if versions[name] == 1 else f"{name} (version {versions[name]})"
+    return names
+
+
+def every_match(group_id: int) -> Iterator[Match]:
+    """Oldest first, the bin included."""
+    query = (
+        select(MatchRecord)
+        .where(MatchRecord.group_id == group_id, MatchRecord.shelf.in_(PUBLISHED))
+        .order_by(MatchRecord.day, MatchRecord.id)
+        .options(selectinload(MatchRecord.teams), selectinload(MatchRecord.deals))
+    )
+    for record in db.session.scalars(query.execution_options(yield_per=_EXPORT_BATCH)):
+        match = record.to_match()
+        yield (
+            replace(match, rules_name="") if match.rules_name == rules_title(match.rules) else match
+        )
+
+
+def changes_of(match_id: int) -> list[Change]:
+    query = select(Change).filter_by(match_id=match_id).order_by(Change.id.desc())
+    return list(db.session.scalars(query))
+
+
+def taps_of(match_id: int) -> dict[str, list[TapRecord]]:
+    """By draft."""
+    query = select(TapRecord).join(Draft).where(Draft.match_id == match_id).order_by(TapRecord.id)
+    taps = defaultdict(list)
+    for tap in db.session.scalars(query):
+        taps[tap.draft_id].append(tap)
+    return dict(taps)
+
+
+def _on_shelf(group_id: int, shelf: Shelf = Shelf.SHOWN) -> Select[MatchRecord]:
+    query = select(MatchRecord).filter_by(group_id=group_id, shelf=shelf)
+    return query.options(selectinload(MatchRecord.teams))

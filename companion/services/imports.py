@@ -1,0 +1,198 @@
+"""Storing a file's matches, all or nothing, and taking them out again."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from sqlalchemy import Update, delete, select, update
+
+from companion.scoring.match import tidy_text
+from companion.scoring.pad import Pad, score_match
+from companion.services.bookkeeping import build_record, open_next_deal
+from companion.services.errors import RefusedError
+from companion.services.groups import editing_group, find_owned
+from companion.services.import_plan import fingerprint, plan_import, refusals
+from companion.services.players import enrol, forget_unseated
+from companion.storage.database import db
+from companion.storage.faults import explain
+from companion.storage.models import (
+    PUBLISHED,
+    Change,
+    Draft,
+    Import,
+    MatchRecord,
+    Shelf,
+    Stage,
+    TapRecord,
+    now,
+)
+from companion.transfer.files import read_file
+from companion.transfer.preview import Choices
+from companion.transfer.reading import UnreadableError
+
+BATCH = 50
+PAUSE_SECONDS = 0.02  # SQLite has one writer and no queue, so leave the tables a gap
+STALLED_AFTER = timedelta(minutes=2)
+UPLOADS_KEPT = timedelta(days=1)
+_LONG_AGO = datetime.fromisoformat("2000-01-01")
+_IMPORTS_LISTED = 20
+_LONGEST_FILENAME = 100
+
+Progress = Callable[[int, int], None]
+
+
+def upload(group_id: int, filename: str, content: bytes = b"") -> Import:
+    """Keep a file between its preview and its import, where every process can reach it."""
+    with editing_group(group_id) as session:
+        waiting = delete(Import).filter_by(group_id=group_id, stage=Stage.UPLOADED)
+        session.execute(waiting.where(Import.touched_at < now() - UPLOADS_KEPT))
+        name = tidy_text(filename)[:_LONGEST_FILENAME]
+        record = Import(group_id=group_id, filename=name, content=content)
+        session.add(record)
+    return record
+
+
+def past_imports(group_id: int) -> list[Import]:
+    query = select(Import).where(Import.group_id == group_id, Import.stage != Stage.UPLOADED)
+    return list(db.session.scalars(query.order_by(Import.id.desc()).limit(_IMPORTS_LISTED)))
+
+
+def claim(group_id: int, import_id: int) -> bool:
+    """Mark an import as running. False if it was started before, as by a second tap."""
+    with editing_group(group_id) as session:
+        record = find_owned(Import, group_id, import_id)
+        if record.stage != Stage.UPLOADED:
+            return False
+        # One at a time, or two imports of one file would not know of each other.
+        running = select(Import).filter_by(group_id=group_id, stage=Stage.RUNNING)
+        for other in session.scalars(running):
+            if other.touched_at > now() - STALLED_AFTER:
+                raise RefusedError(f"{other.filename} is being imported. Wait until it is done.")
+            other.stage, other.failure = Stage.FAILED, "The app stopped in the middle of it."
+        record.stage = Stage.RUNNING
+    return True
+
+
+def import_upload(group_id: int, import_id: int, choices: Choices) -> Import:
+    def read() -> Sequence[Pad]:
+        reading = read_file(find_owned(Import, group_id, import_id).content, choices)
+        if reading.errors:
+            raise RefusedError(reading.errors[0])
+        return [score_match(match) for match in reading.matches]
+
+    return _run(group_id, import_id, read)
+
+
+def import_at_once(
+    group_id: int, filename: str, pads: Sequence[Pad], progress: Progress | None = None
+) -> Import:
+    """Without a preview, but as open to undoing as any other."""
+    record = upload(group_id, filename)
+    claim(group_id, record.id)
+    return _run(group_id, record.id, lambda: pads, progress)
+
+
+def _run(
+    group_id: int,
+    import_id: int,
+    read: Callable[[], Sequence[Pad]],
+    progress: Progress | None = None,
+) -> Import:
+    """Store a claimed import unseen, in short transactions, then publish it in one."""
+    try:
+        _sweep(group_id)
+        pads = read()
+        if refused := refusals(pads):
+            raise RefusedError(refused[0])
+        plan = plan_import(group_id, pads)
+        for start in range(0, len(plan.new), BATCH):
+            with _running(group_id, import_id) as record:
+                record.to_store = len(plan.new)
+                _store(record, plan.new[start : start + BATCH])
+            if progress:
+                progress(record.stored, record.to_store)
+            time.sleep(PAUSE_SECONDS)
+        with _running(group_id, import_id) as record:
+            for staged, shelf in ((Shelf.HIDDEN, Shelf.SHOWN), (Shelf.HIDDEN_BIN, Shelf.BIN)):
+                db.session.execute(
+                    _its_matches(import_id).filter_by(shelf=staged).values(shelf=shelf)
+                )
+            record.stage, record.known, record.content = Stage.DONE, plan.known, b""
+    except BaseException as error:
+        _give_up(group_id, import_id, error)
+        raise
+    return record
+
+
+def undo_import(group_id: int, import_id: int) -> None:
+    """Also cancels a running one. Matches changed since go to the bin, so no work is lost."""
+    with editing_group(group_id) as session:
+        record = find_owned(Import, group_id, import_id)
+        if record.stage not in (Stage.RUNNING, Stage.DONE):
+            return
+        record.stage, record.content = Stage.UNDONE, b""
+        logged = select(Change).where(Change.match_id == MatchRecord.id)
+        tapped = select(TapRecord).join(Draft).where(Draft.match_id == MatchRecord.id)
+        changed = logged.exists() | tapped.exists()
+        session.execute(_its_matches(import_id).where(~changed).values(shelf=Shelf.HIDDEN))
+        session.execute(
+            _its_matches(import_id)
+            .where(changed)
+            .values(shelf=Shelf.BIN, imported_as=None, revision=MatchRecord.revision + 1)
+        )
+    _sweep(group_id)
+
+
+@contextmanager
+def _running(group_id: int, import_id: int) -> Iterator[Import]:
+    with editing_group(group_id):
+        record = find_owned(Import, group_id, import_id)
+        if record.stage != Stage.RUNNING:
+            raise RefusedError("The import was cancelled.")
+        yield record
+
+
+def _store(source: Import, pads: Sequence[Pad]) -> None:
+    players = enrol(source.group_id, (name for pad in pads for name in pad.match.seating))
+    records = [build_record(source.group_id, pad, players) for pad in pads]
+    for record, pad in zip(records, pads, strict=True):
+        record.shelf = Shelf.HIDDEN_BIN if pad.match.binned else Shelf.HIDDEN
+        record.import_id, record.imported_as = source.id, fingerprint(pad)
+        record.touched_at = _LONG_AGO  # so that tonight's match stays in front
+    db.session.add_all(records)
+    db.session.flush()
+    for record, pad in zip(records, pads, strict=True):
+        open_next_deal(record, pad)
+    source.stored += len(pads)
+
+
+def _give_up(group_id: int, import_id: int, error: BaseException) -> None:
+    db.session.rollback()
+    with editing_group(group_id):
+        record = find_owned(Import, group_id, import_id)
+        if record.stage == Stage.RUNNING:
+            told = isinstance(error, RefusedError | UnreadableError)
+            record.failure = str(error) if told else explain(error) or "It was interrupted."
+            record.stage, record.content = Stage.FAILED, b""
+    _sweep(group_id)
+
+
+def _sweep(group_id: int) -> None:
+    """Delete what failed and undone imports left hidden."""
+    ended = select(Import.id).where(
+        Import.group_id == group_id, Import.stage.in_((Stage.FAILED, Stage.UNDONE))
+    )
+    left = select(MatchRecord.id).where(
+        MatchRecord.import_id.in_(ended), MatchRecord.shelf.not_in(PUBLISHED)
+    )
+    while match_ids := list(db.session.scalars(left.limit(10 * BATCH))):
+        with editing_group(group_id) as session:
+            session.execute(delete(MatchRecord).where(MatchRecord.id.in_(match_ids)))
+            forget_unseated(group_id)
+        time.sleep(PAUSE_SECONDS)
+
+
+def _its_matches(import_id: int) -> Update:
+    query = update(MatchRecord).filter_by(import_id=import_id)
+    return query.execution_options(synchronize_session=False)

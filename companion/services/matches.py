@@ -1,0 +1,112 @@
+"""Starting a match, and changing anything about it but its deals."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from sqlalchemy import select
+
+from companion.scoring.match import Match, Team, check_seats, name_key
+from companion.scoring.pad import Pad, score_match
+from companion.scoring.rules import Rules
+from companion.scoring.wording import listed
+from companion.services.bookkeeping import (
+    build_record,
+    editing_match,
+    find_match,
+    log_change,
+    open_next_deal,
+)
+from companion.services.errors import RefusedError
+from companion.services.groups import editing_group, lock_group
+from companion.services.house_rules import NamedRules
+from companion.services.players import enrol, forget_unseated
+from companion.storage.models import MatchRecord, Shelf, Status
+
+
+def start_match(group_id: int, match: Match, start_token: str | None = None) -> MatchRecord:
+    """The same `start_token` twice gives the same match."""
+    _check_seats(match.teams, match.rules)
+    with editing_group(group_id) as session:
+        started = select(MatchRecord).filter_by(group_id=group_id, start_token=start_token)
+        if start_token and (record := session.scalar(started)):
+            return record
+        pad = score_match(match)
+        record = build_record(group_id, pad, enrol(group_id, match.seating))
+        record.start_token = start_token
+        session.add(record)
+        session.flush()
+        open_next_deal(record, pad)
+        log_change(record, "Match started")
+    return record
+
+
+def start_rematch(group_id: int, match_id: int, *, swap: bool, today: date) -> MatchRecord:
+    """Every phone that asks for the same rematch on the same day lands in one match."""
+    last = find_match(group_id, match_id).to_match(with_deals=False)
+    teams = last.swapped_teams if swap else last.teams
+    match = Match(teams, rules=last.rules, rules_name=last.rules_name, played=today)
+    first_dealer = match.seating.index(last.dealer(2))  # the first deal passes to the left
+    token = f"rematch:{match_id}:{swap}:{today}"
+    return start_match(group_id, replace(match, first_dealer=first_dealer), token)
+
+
+def edit_details(
+    group_id: int, match_id: int, teams: Sequence[Team], played: date | None, note: str
+) -> None:
+    with editing_match(group_id, match_id) as record:
+        _check_seats(teams, record.rules)
+        lock_group(group_id)
+        was = record.to_match(with_deals=False)
+        players = enrol(group_id, (name for team in teams for name in team.players))
+        for stored, team in zip(record.teams, teams, strict=True):
+            stored.name = team.name
+            for seat, name in zip(stored.seats, team.players, strict=True):
+                seat.player = players[name_key(name)]
+        forget_unseated(group_id)
+        record.played, record.note = played, note
+        if was.teams != tuple(teams):
+            log_change(record, f"Names changed from {listed(was.labels)}")
+        if was.played != played:
+            log_change(record, f"Date changed from {was.played or 'none'} to {played or 'none'}")
+        if was.note != note:
+            log_change(record, f"Note changed from “{was.note}”" if was.note else "Note added")
+
+
+def rescored(record: MatchRecord, rules: Rules) -> Pad:
+    """What other rules would do to the deals already scored."""
+    match = record.to_match()
+    _check_seats(match.teams, rules)
+    return score_match(replace(match, rules=rules))
+
+
+def change_rules(group_id: int, match_id: int, chosen: NamedRules) -> None:
+    with editing_match(group_id, match_id) as record:
+        rescored(record, chosen.rules)
+        if (record.rules, record.rules_name) != (chosen.rules, chosen.name):
+            log_change(record, f"Rules changed from {record.rules_name} to {chosen.name}")
+        record.rules, record.rules_name = chosen.rules, chosen.name
+
+
+def set_abandoned(group_id: int, match_id: int, *, abandoned: bool) -> None:
+    with editing_match(group_id, match_id) as record:
+        if abandoned and record.status == Status.FINISHED:
+            raise RefusedError("This match is finished, so it cannot be abandoned.")
+        if record.abandoned != abandoned:
+            log_change(record, "Abandoned" if abandoned else "Taken up again")
+        record.abandoned = abandoned
+
+
+def set_binned(group_id: int, match_id: int, *, binned: bool) -> None:
+    with editing_match(group_id, match_id) as record:
+        shelf = Shelf.BIN if binned else Shelf.SHOWN
+        if record.shelf != shelf:
+            log_change(record, "Moved to the bin" if binned else "Restored from the bin")
+        record.shelf = shelf
+
+
+def _check_seats(teams: Sequence[Team], rules: Rules) -> None:
+    try:
+        check_seats(teams, rules)
+    except ValueError as error:
+        raise RefusedError(str(error)) from None

@@ -1,0 +1,85 @@
+"""A group's players."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Select, delete, select, update
+
+from companion.scoring.match import check_seats, name_key
+from companion.scoring.wording import quoted
+from companion.services.errors import RefusedError
+from companion.services.groups import checked_name, editing_group, find_owned
+from companion.storage.database import db
+from companion.storage.models import MatchRecord, Player, Seat, Shelf, TeamRecord
+
+
+def known_players(group_id: int) -> list[Player]:
+    """Those who sit in a match that is on show."""
+    seated = (
+        select(Seat.player_id)
+        .join(TeamRecord)
+        .join(MatchRecord)
+        .where(Seat.player_id == Player.id, MatchRecord.shelf == Shelf.SHOWN)
+    )
+    query = select(Player).filter_by(group_id=group_id).where(seated.exists())
+    return list(db.session.scalars(query.order_by(Player.key)))
+
+
+def enrol(group_id: int, names: Iterable[str]) -> dict[str, Player]:
+    """These players by key, created where they are new. Call it under the group's lock."""
+    wanted = {name_key(name): name for name in reversed(list(names))}  # the first spelling wins
+    query = select(Player).filter_by(group_id=group_id).where(Player.key.in_(wanted))
+    players = {player.key: player for player in db.session.scalars(query)}
+    for key in sorted(wanted.keys() - players.keys()):
+        players[key] = Player(group_id=group_id, name=wanted[key])
+        db.session.add(players[key])
+    return players
+
+
+def forget_unseated(group_id: int) -> None:
+    seated = select(Seat.player_id).where(Seat.player_id == Player.id)
+    db.session.execute(delete(Player).filter_by(group_id=group_id).where(~seated.exists()))
+
+
+def rename_player(group_id: int, player_id: int, name: str) -> None:
+    name = checked_name(name)
+    with editing_group(group_id) as session:
+        player = find_owned(Player, group_id, player_id)
+        namesake = session.scalar(select(Player).filter_by(group_id=group_id, key=name_key(name)))
+        if namesake not in (None, player):
+            raise RefusedError(
+                f"There is a player called {quoted(name)} already. "
+                "If they are one person, merge the two below."
+            )
+        player.name = name
+        _recheck_matches_of(player_id)
+
+
+def merge_players(group_id: int, player_id: int, into_id: int) -> None:
+    with editing_group(group_id) as session:
+        player, kept = (find_owned(Player, group_id, each) for each in (player_id, into_id))
+        together = matches_of(player_id).intersect(matches_of(into_id))
+        if player is kept or session.scalar(together) is not None:
+            raise RefusedError(
+                f"{player.name} and {kept.name} played in the same match, so they are two people."
+            )
+        session.execute(update(Seat).filter_by(player_id=player_id).values(player_id=into_id))
+        session.expire_all()
+        session.delete(player)
+        _recheck_matches_of(into_id)
+
+
+def matches_of(player_id: int) -> Select[int]:
+    return select(TeamRecord.match_id).join(Seat).where(Seat.player_id == player_id)
+
+
+def _recheck_matches_of(player_id: int) -> None:
+    theirs = MatchRecord.id.in_(matches_of(player_id))
+    db.session.execute(update(MatchRecord).where(theirs).values(revision=MatchRecord.revision + 1))
+    # Someone who plays alone must not take the name of a team across the table.
+    named_teams = select(MatchRecord).where(theirs, MatchRecord.teams.any(TeamRecord.name != ""))
+    for record in db.session.scalars(named_teams):
+        match = record.to_match(with_deals=False)
+        try:
+            check_seats(match.teams, match.rules)
+        except ValueError as error:
+            raise RefusedError(str(error)) from None
