@@ -1,0 +1,19 @@
+export const find = (selector) => document.querySelector(selector);
+export const findAll = (selector) => [...document.querySelectorAll(selector)];
+
+/** Listen on the document, so that it also works for what htmx swaps in later. */
+export function on(type, selector, handler) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handler(element, event);
+  });
+}
+
+export function make(tag, properties) {
+  return Object.assign(document.createElement(tag), properties);
+}
+
+/** Screen readers repeat a live region that is rewritten, even with the same words. */
+export function setText(element, text) {
+  if (element && element.textContent !== text) element.textContent = text;
+}

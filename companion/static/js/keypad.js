@@ -1,0 +1,132 @@
+// The keypad. The server decides what a key does; the phone keeps its tab, selection and undo.
+
+import { find, findAll, make, on, setText } from "./dom.js";
+import {
+  finishWhen, onNews, onRefusal, ourWaitingTaps, sendTap, sideName, sideState,
+} from "./side.js";
+import { forget, keysFrom, read, write } from "./store.js";
+
+const WEEK_MS = 7 * 24 * 3600 * 1000;
+const SLOW_MS = 700;
+const cursorKey = `cursor:${sideName}`;
+const cursor = read(cursorKey) ?? { tab: "books", selected: "", undoable: [] };
+
+for (const key of keysFrom("cursor:")) {
+  if (Date.now() - read(key)?.at > WEEK_MS) forget(key);
+}
+
+function moveCursor(changes) {
+  write(cursorKey, Object.assign(cursor, changes, { at: Date.now() }));
+  draw();
+}
+
+function press(tap, label) {
+  const { tab, selected } = cursor;
+  const id = sendTap({ tab, target: selected, ...tap, label, at: Date.now() });
+  cursor.undoable.push({ id, tab, selected });
+  setTimeout(draw, SLOW_MS + 50);
+  return id;
+}
+
+function undo() {
+  const last = cursor.undoable.pop();
+  if (!last) return setText(find("#refusal"), "There is nothing to undo on this phone.");
+  sendTap({ key: "undo", target: last.id, label: "undo", at: Date.now() });
+  moveCursor({ tab: last.tab, selected: last.selected });
+}
+
+on("click", "[data-key]", (button) => {
+  const { key, target, text } = button.dataset;
+  if (key === "undo") return undo();
+  const label = button.getAttribute("aria-label") ?? "words";
+  const id = press({ key, ...(target && { target }), ...(text && { text }) }, label);
+  if (key === "say") {
+    find("#said").value = "";
+    find("#heard").replaceChildren();
+  }
+  // A new meld is known by the id of the tap that made it, even before the server answers.
+  const lays = button.matches(cursor.tab === "left" ? ".rank, .wild, [data-only]" : ".rank, .word");
+  moveCursor(lays ? { selected: cursor.tab === "left" ? key : id } : {});
+});
+
+on("click", "#went-out", () => {
+  press({ key: isOut() ? "not_out" : "went_out" }, isOut() ? "not out" : "went out");
+  moveCursor({});
+});
+
+on("click", "[data-tab]", (button) => {
+  setText(find("#refusal"), "");
+  moveCursor({ tab: button.dataset.tab, selected: "" });
+});
+
+on("click", "[data-handles]", ({ dataset }) => {
+  setText(find("#refusal"), "");
+  moveCursor({ tab: dataset.section, selected: dataset.handles.split(" ")[0] });
+});
+
+on("click", "#refusal", (refusal) => setText(refusal, ""));
+
+on("click", "[data-answer]", (button) => {
+  find("#said").value = button.dataset.answer;
+  htmx.trigger("#say", "submit");
+});
+
+on("htmx:afterSwap", "#heard", (heard) => heard.scrollIntoView({ block: "end" }));
+
+onRefusal(({ tap }) => {
+  moveCursor({ undoable: cursor.undoable.filter(({ id }) => id !== tap.id) });
+  if (tap.key === "say") find("#said").value = tap.text;
+});
+
+document.addEventListener("taps:settled", () => {
+  find("[data-handles][aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+  setText(find("#spoken"), `Total ${find("#total").textContent}`);
+});
+
+function isOut() {
+  const last = ourWaitingTaps().findLast(({ key }) => key === "went_out" || key === "not_out");
+  return last ? last.key === "went_out" : sideState().wentOut;
+}
+
+function draw() {
+  const state = sideState();
+  if (!state) return;
+  const { tab, selected } = cursor;
+  const mark = (button, pressed) => button.setAttribute("aria-pressed", pressed);
+  for (const button of findAll("[data-tab]")) mark(button, button.dataset.tab === tab);
+  for (const button of findAll("[data-handles]")) {
+    mark(button, button.dataset.handles.split(" ").includes(selected));
+  }
+  mark(find("#went-out"), isOut());
+  for (const key of findAll("[data-only]")) key.hidden = !key.dataset.only.includes(tab);
+  for (const key of findAll(".key.rank, .key.word")) {
+    const hint = { books: "book", open: state.hints[key.dataset.key], left: "+1" }[tab];
+    setText(key.lastElementChild, hint);
+    key.setAttribute("aria-description", hint);
+  }
+  for (const counter of findAll("[data-counter]")) {
+    setText(counter, `${state.counters[counter.dataset.counter]}`);
+  }
+  drawWaiting();
+}
+
+/** Only taps that are slow to arrive, or the list would flash at every key. */
+function drawWaiting() {
+  const list = find("#waiting");
+  const taps = ourWaitingTaps();
+  list.hidden = !taps.some(({ at }) => Date.now() - at > SLOW_MS);
+  if (list.hidden) return;
+  list.replaceChildren(...taps.map(({ label }) => make("li", { textContent: label })));
+  list.scrollIntoView({ block: "nearest" });
+}
+
+finishWhen(() => {
+  const unheard = find("#said").value.trim() !== "";
+  if (unheard) {
+    setText(find("#refusal"), "Your words are not added yet. Add them, or clear the field.");
+    htmx.trigger("#say", "submit");
+  }
+  return !unheard;
+});
+onNews(draw);
+find("#keys").disabled = false;

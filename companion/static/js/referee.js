@@ -1,0 +1,51 @@
+// The checker's taps are steps in a form. Each request carries them all, so none can be lost.
+
+import { find, findAll, make, on, setText } from "./dom.js";
+
+const RETRY_MS = 1500;
+const form = find("#question");
+const said = find("#said");
+const ask = () => htmx.trigger(form, "ask");
+
+function step(value) {
+  const steps = findAll("[name=step]");
+  // Keep one clearing, which can be undone, and drop all before it.
+  const cleared = value === "clear" ? steps.findLastIndex((old) => old.value === "clear") : -1;
+  steps.slice(0, cleared + 1).forEach((old) => old.remove());
+  form.append(make("input", { type: "hidden", name: "step", value }));
+  ask();
+}
+
+on("click", "[data-key]", ({ dataset: { key } }) => {
+  if (key.startsWith("say:")) said.value = "";
+  step(key);
+});
+
+on("input", "#question input:not(#said), #situation input", ask);
+
+on("submit", "#question", (_, event) => {
+  event.preventDefault();
+  if (!said?.value.trim()) return;
+  const text = said.value;
+  said.value = "";
+  said.blur();
+  step(`say:${text}`);
+});
+
+on("htmx:configRequest", "#question", (_, event) => delete event.detail.parameters.said);
+
+on("htmx:oobAfterSwap", "#live", () => {
+  const unread = find("[data-unread]");
+  if (unread && !said.value) said.value = unread.dataset.unread;
+  setText(find("#spoken"), find("[data-spoken]")?.textContent ?? "");
+  if (said) find("#live").scrollIntoView({ block: "nearest" });
+});
+
+for (const type of ["htmx:sendError", "htmx:timeout"]) {
+  on(type, "#question", () => setTimeout(ask, RETRY_MS));
+}
+
+if (said) {
+  said.value = "";
+  find("#keys").disabled = false;
+}

@@ -1,0 +1,57 @@
+"""The Flask app."""
+
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from flask import Flask
+from flask_wtf.csrf import CSRFProtect
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from companion.config import Config
+from companion.services.groups import set_up
+from companion.storage.database import connect
+from companion.storage.faults import plain_faults
+from companion.storage.startup import prepare_database
+from companion.web import access, assets, background, errors, headers, routing, templating
+from companion.web.screens import BLUEPRINTS
+
+LARGEST_REQUEST = 2**20  # but for the upload of a file
+
+
+def create_app(config: Config) -> Flask:
+    """Raises StorageError if the database cannot be used."""
+    app = Flask("companion", static_folder=None)
+    app.config.update(
+        COMPANION=config,
+        MAX_CONTENT_LENGTH=LARGEST_REQUEST,
+        MAX_FORM_MEMORY_SIZE=LARGEST_REQUEST,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=366),
+        # Cookies ignore the port, so the demo must not overwrite the real one.
+        SESSION_COOKIE_NAME="companion-demo" if config.demo else "companion",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,  # or a slow poll could bring back an old cookie
+        WTF_CSRF_TIME_LIMIT=None,  # a match outlasts the default hour
+    )
+    if config.public_url:
+        _sit_behind_proxy(app, config.public_url)
+    with plain_faults():
+        connect(app, prepare_database(config))
+        with app.app_context():
+            app.secret_key = set_up()
+
+    for part in (routing, assets, templating, headers, errors, access):
+        part.init_app(app)
+    CSRFProtect(app)  # after `access`, so that a stranger's upload is never parsed
+    background.init_app(app)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
+    return app
+
+
+def _sit_behind_proxy(app: Flask, public_url: str) -> None:
+    url = urlsplit(public_url)
+    app.config.update(
+        SESSION_COOKIE_SECURE=url.scheme == "https",
+        TRUSTED_HOSTS=[url.hostname, "localhost", "127.0.0.1"],
+    )
+    app.wsgi_app = ProxyFix(app.wsgi_app)  # type: ignore[method-assign]

@@ -1,0 +1,66 @@
+"""Error pages that look like the app and lead back to it."""
+
+from flask import Flask, Response, current_app, render_template, request
+from flask_wtf.csrf import CSRFError
+from sqlalchemy.exc import DBAPIError
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound, SecurityError
+
+from companion.services.errors import NotFoundError, RefusedError
+from companion.storage.faults import explain
+from companion.web.context import from_htmx
+
+_EXPLANATIONS = {
+    400: ("That did not make sense", "Nothing was changed. Go back, reload, and try again."),
+    403: ("This phone is not invited", "Reload the page to join with a new invitation."),
+    404: ("There is no such page", "The address may be mistyped, or the match is gone."),
+    405: ("That needs a button", "This address only works from a button in the app."),
+    414: ("That is too many taps", "Tap “clear” and start again."),
+    500: ("Something went wrong", "What was kept before is safe. Please try again."),
+}
+
+
+def init_app(app: Flask) -> None:
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(NotFoundError, lambda _: _http_error(NotFound()))
+    app.register_error_handler(RefusedError, _refusal)
+    app.register_error_handler(CSRFError, _stale_form)
+    app.register_error_handler(SecurityError, _wrong_host)
+    app.register_error_handler(DBAPIError, _storage_fault)
+
+
+def _http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    if status == 413:
+        limit = f"{(request.max_content_length or 0) // 2**20} MB"
+        return _page(status, "That is too large", f"The most is {limit}. Nothing was changed.")
+    response = _page(status, *_EXPLANATIONS.get(status, _EXPLANATIONS[400]))
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(error.valid_methods or ())
+    return response
+
+
+def _refusal(error: RefusedError) -> Response:
+    return _page(409, "That cannot be done", str(error))
+
+
+def _stale_form(_: CSRFError) -> Response:
+    return _page(400, "This page is out of date", "Reload it and try again. No score is lost.")
+
+
+def _wrong_host(_: SecurityError) -> Response:
+    # No link can be built on a host that is not trusted.
+    return Response("The app is not served under this name.", 400, mimetype="text/plain")
+
+
+def _storage_fault(error: DBAPIError) -> Response:
+    message = explain(error)
+    if message is None:
+        raise error
+    current_app.logger.error("%s (%s)", message, error.orig)
+    return _page(503, "The scores cannot be reached just now", message)
+
+
+def _page(status: int, title: str, message: str) -> Response:
+    if from_htmx():  # for the banner of the page that asked
+        return Response(f"{title}. {message}", status, mimetype="text/plain")
+    return Response(render_template("error.html", title=title, message=message), status)

@@ -1,0 +1,78 @@
+"""Fields that forgive how people type, and say plainly what they cannot read."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from wtforms import DateField, Field, HiddenField, StringField
+from wtforms.validators import Length, Optional
+from wtforms.widgets import TextInput
+
+from companion.counting.numbers import read_number, read_numbers
+from companion.scoring.match import tidy_text
+from companion.scoring.settings import MOST_POINTS
+from companion.web.context import local_today
+
+_LONGEST_NUMBERS = 200
+
+
+def tidy(text: str | None) -> str:
+    return tidy_text(text or "")
+
+
+def text_field(label: str, longest: int, *validators: Any, **options: Any) -> StringField:
+    too_long = Length(max=longest, message=f"That is too long. Use at most {longest} characters.")
+    # Without `maxlength`, which would cut a pasted text short in silence.
+    too_long.field_flags = {}
+    return StringField(label, [*validators, too_long], filters=[tidy], **options)
+
+
+def date_field(label: str) -> DateField:
+    return DateField(label, [Optional()], invalid_value_message="Give a date like 2026-03-14.")
+
+
+def add_error(field: Field, message: str) -> None:
+    field.errors = [*field.errors, message]
+
+
+class NumberField(Field):
+    """A whole number, or None when left blank."""
+
+    widget = TextInput()
+    data: Any
+
+    def process_formdata(self, valuelist: Sequence[str]) -> None:
+        text = "".join(valuelist[:1]).strip()
+        self.data = None
+        if len(text) > _LONGEST_NUMBERS:
+            raise ValueError("That is too long for a number.")
+        if text:
+            self.data = self._read(text)
+
+    def _read(self, text: str) -> Any:
+        return read_number(text, MOST_POINTS)
+
+    def _value(self) -> str:
+        if self.raw_data:
+            return str(self.raw_data[0])
+        numbers = self.data if isinstance(self.data, list) else [self.data]
+        return ", ".join(str(number) for number in numbers if number is not None)
+
+
+class NumbersField(NumberField):
+    def _read(self, text: str) -> list[int] | None:
+        return read_numbers(text, MOST_POINTS) or None
+
+
+class TodayField(HiddenField):
+    """The date at the table. A script fills it in, since the server may be in another zone."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(render_kw={"data-today": True, "id": False}, **options)
+
+    @property
+    def date(self) -> date:
+        try:
+            return date.fromisoformat(self.data or "")
+        except ValueError:
+            return local_today()

@@ -1,0 +1,40 @@
+"""The filters of the history, read from its address."""
+
+from collections.abc import Mapping, Sequence
+
+from flask import request
+from wtforms import DateField, Form, SelectField
+from wtforms.validators import ValidationError
+
+from companion.services.history import Filters
+from companion.storage.models import Player
+from companion.web.forms.fields import date_field, text_field
+
+
+class FilterForm(Form):
+    player = SelectField("Player", default="")
+    partner = SelectField("With partner", default="")
+    since = date_field("From")
+    until = date_field("To")
+    rules = SelectField("Rules", default="")
+    words = text_field("Words in the note", 100)
+
+    def __init__(self, players: Sequence[Player], rules: Mapping[str, str]) -> None:
+        super().__init__(request.args)
+        people = [("", "Anyone"), *((str(player.id), player.name) for player in players)]
+        self.player.choices = self.partner.choices = [*people]
+        self.rules.choices = [("", "Any"), *rules.items()]
+
+    def validate_until(self, field: DateField) -> None:
+        if self.since.data and field.data and field.data < self.since.data:
+            raise ValidationError("The last date is before the first. Swap them.")
+
+    def to_filters(self) -> Filters:
+        return Filters(
+            player=int(self.player.data or 0) or None,
+            partner=int(self.partner.data or 0) or None,
+            since=self.since.data,
+            until=self.until.data,
+            rules=self.rules.data,
+            words=self.words.data or "",
+        )

@@ -1,0 +1,155 @@
+"""Who plays a match, and its details."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import accumulate, pairwise
+from typing import Any
+
+from flask_wtf import FlaskForm
+from wtforms import FieldList, HiddenField, RadioField, SelectField, StringField
+from wtforms.validators import DataRequired
+
+from companion.scoring.match import (
+    FEWEST_PLAYERS,
+    LONGEST_NAME,
+    LONGEST_NOTE,
+    LONGEST_REASON,
+    MOST_PLAYERS,
+    Match,
+    Team,
+    check_name,
+    name_key,
+)
+from companion.scoring.wording import listed
+from companion.services.house_rules import NamedRules
+from companion.storage.models import new_token
+from companion.web.forms.fields import TodayField, date_field, text_field, tidy
+
+_TWO_PAIRS = "2-2"
+
+
+def _seatings() -> Iterator[tuple[int, ...]]:
+    """Any two teams, and more teams as evenly as they divide."""
+    for players in range(FEWEST_PLAYERS, MOST_PLAYERS + 1):
+        for smaller in range(players // 2, 0, -1):
+            yield smaller, players - smaller
+        for teams in range(3, players + 1):
+            yield tuple((players + team) // teams for team in range(teams))
+
+
+def _seating_label(sizes: Sequence[int]) -> str:
+    if max(sizes) == 1:
+        return f"{len(sizes)} players, each alone"
+    if set(sizes) == {2}:
+        return f"{len(sizes)} pairs"
+    return f"{sum(sizes)} players, in teams of {listed(map(str, sizes))}"
+
+
+SEATINGS = {"-".join(map(str, sizes)): sizes for sizes in _seatings()}
+
+
+def _names(label: str) -> "FieldList[StringField]":
+    return FieldList(
+        text_field(label, LONGEST_NAME), min_entries=MOST_PLAYERS, max_entries=MOST_PLAYERS
+    )
+
+
+class SeatsForm(FlaskForm):
+    """Players are listed team by team."""
+
+    players = _names("Player")
+    team_names = _names("Team name (optional)")
+    sizes: Sequence[int]
+
+    @property
+    def seats(self) -> list[range]:
+        """Each team's places in `players`."""
+        return [range(*bounds) for bounds in pairwise(accumulate(self.sizes, initial=0))]
+
+    @property
+    def teams(self) -> tuple[Team, ...]:
+        return tuple(
+            Team(tuple(self.players.data[seat] for seat in seats), name)
+            for seats, name in zip(self.seats, self.team_names.data, strict=False)
+        )
+
+    def validate(self, extra_validators: Any = None) -> bool:
+        super().validate(extra_validators)
+        seen = set()
+        for field in self.players.entries[: sum(self.sizes)]:
+            name = field.data or ""
+            try:
+                check_name(name)
+                if name_key(name) in seen:
+                    raise ValueError(f"{name} has a seat already. Add an initial to one of them.")
+            except ValueError as error:
+                field.errors = [str(error)]
+            seen.add(name_key(name))
+        return not self.errors and not any(field.errors for field in self.players)
+
+
+class StartForm(SeatsForm):
+    seating = SelectField(
+        "Who plays",
+        choices=[(key, _seating_label(sizes)) for key, sizes in SEATINGS.items()],
+        default=_TWO_PAIRS,
+    )
+    rules = SelectField("Rules")
+    dealer = RadioField(
+        "Deals first", choices=[(seat, "") for seat in range(MOST_PLAYERS)], coerce=int, default=0
+    )
+    today = TodayField()
+    start_token = HiddenField(default=new_token, filters=[lambda token: tidy(token)[:64]])
+
+    def __init__(self, on_offer: Sequence[NamedRules]) -> None:
+        super().__init__(rules=on_offer[0].key)
+        self.rules.choices = [(named.key, named.name) for named in on_offer]
+        self.chosen = next((n for n in on_offer if n.key == self.rules.data), on_offer[0])
+        self.sizes = SEATINGS.get(self.seating.data, SEATINGS[_TWO_PAIRS])
+        if self.dealer.data not in range(sum(self.sizes)):
+            self.dealer.data = 0
+
+    @property
+    def seating_label(self) -> str:
+        return _seating_label(self.sizes)
+
+    def to_match(self) -> Match:
+        seating = Match(self.teams).seating
+        return Match(
+            self.teams,
+            rules=self.chosen.rules,
+            rules_name=self.chosen.name,
+            played=self.today.date,
+            first_dealer=seating.index(self.players.data[self.dealer.data]),
+        )
+
+
+class DetailsForm(SeatsForm):
+    played = date_field("Date")
+    note = text_field("Note", LONGEST_NOTE, description="Where you played, or what to remember.")
+
+    def __init__(self, match: Match) -> None:
+        super().__init__(
+            players=[player for team in match.teams for player in team.players],
+            team_names=[team.name for team in match.teams],
+            played=match.played,
+            note=match.note,
+        )
+        self.sizes = [len(team.players) for team in match.teams]
+
+    @property
+    def day(self) -> date | None:
+        """WTForms keeps the old date when the field is emptied."""
+        return self.played.data if any(self.played.raw_data or ()) else None
+
+
+class RematchForm(FlaskForm):
+    today = TodayField()
+
+
+class RulingForm(FlaskForm):
+    ruling = text_field(
+        "What did the table decide?",
+        LONGEST_REASON,
+        DataRequired("Say what the table decided. It is shown with the deal."),
+    )

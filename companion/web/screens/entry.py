@@ -1,0 +1,132 @@
+"""Entering one team's side: on the keypad, in words, or as typed points."""
+
+from dataclasses import asdict
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from companion.counting.fields import Part
+from companion.counting.tap import Key, Tap
+from companion.counting.typed import shown_fields
+from companion.dictation.errors import NotUnderstoodError
+from companion.dictation.side import read_side
+from companion.services import deals
+from companion.services.drafts import Count, find_count
+from companion.services.errors import RefusedError
+from companion.services.taps import Receipt, apply_taps
+from companion.storage.models import Outcome, new_token
+from companion.web.context import from_htmx, group_id, number_arg
+from companion.web.forms.fields import add_error
+from companion.web.forms.taps import read_batch
+from companion.web.forms.typed import SEEN, TypedForm, typed_form
+from companion.web.live import render_live, stop_if_unchanged
+from companion.web.side_view import CARDS, POINTS, SideView
+
+blueprint = Blueprint("entry", __name__)
+
+
+@blueprint.get("/counts/<token:draft_id>/<int:team>")
+def show(draft_id: str, team: int) -> ResponseReturnValue:
+    count = find_count(group_id(), draft_id, team)
+    stop_if_unchanged(count.record)
+    if from_htmx():
+        return _render(count, team, _asked_way() or CARDS)
+    if not count.draft.is_open:
+        return _onward(count)
+    if (way := _asked_way()) and "remember" in request.args:
+        session["entry"] = way
+    typed = any(part.is_typed(count.sides[team]) for part in Part)
+    return _render(count, team, way or (POINTS if typed else session.get("entry", CARDS)))
+
+
+@blueprint.post("/taps")
+def take_taps() -> ResponseReturnValue:
+    """Any page's outbox posts here. An entry screen also gets itself back, brought up to date."""
+    try:
+        taps, unreadable = read_batch(request.form["taps"])
+    except ValueError:
+        abort(400)
+    receipts, count = apply_taps(group_id(), taps)
+    receipts += [Receipt(uid, Outcome.LATE, "A tap", "It could not be read.") for uid in unreadable]
+    reply = render_template("entry/_receipts.html", receipts=list(map(asdict, receipts)))
+    draft_id, team = request.args.get("draft"), number_arg("team") or 0
+    if count and count.draft.id == draft_id and team < len(count.sides):
+        reply += _render(count, team, _asked_way() or CARDS)
+    return reply
+
+
+@blueprint.get("/counts/<token:draft_id>/<int:team>/heard")
+def hear(draft_id: str, team: int) -> str:
+    """Draw what was said, before it counts."""
+    count = find_count(group_id(), draft_id, team)
+    said = request.args.get("said", "")
+    try:
+        entry = read_side(said)
+    except NotUnderstoodError as error:
+        return render_template("entry/_heard.html", said=said, error=error)
+    return render_template("entry/_heard.html", said=said, entry=entry, rules=count.match.rules)
+
+
+@blueprint.post("/counts/<token:draft_id>/<int:team>/finish")
+def finish(draft_id: str, team: int) -> ResponseReturnValue:
+    try:
+        return _onward(deals.finish_side(group_id(), draft_id, team))
+    except RefusedError:  # the screen works out the reasons, and drops each once it is mended
+        return redirect(url_for(".show", draft_id=draft_id, team=team, by=_asked_way(), checked=1))
+
+
+@blueprint.post("/counts/<token:draft_id>/<int:team>/points")
+def finish_typed(draft_id: str, team: int) -> ResponseReturnValue:
+    """With scripts, the fields have arrived as taps by now. Without, they arrive here."""
+    count = find_count(group_id(), draft_id, team)
+    form = typed_form(shown_fields(count.sides[team], count.match.rules))
+    if form.validate() and _type_in(form, draft_id, team):
+        return finish(draft_id, team)
+    return _render(find_count(group_id(), draft_id, team), team, POINTS, form), 422
+
+
+def _type_in(form: TypedForm, draft_id: str, team: int) -> bool:
+    taps = [
+        Tap(new_token(), draft_id, team, Key.TYPE, target=name, text=text, seen=seen)
+        for name, text, seen in form.changes()
+    ]
+    receipts, count = apply_taps(group_id(), taps)
+    if late := [receipt.description for receipt in receipts if receipt.outcome == Outcome.LATE]:
+        flash(f"This deal was closed already, so these were not counted: {'; '.join(late)}.")
+    if late or count is None:
+        return True
+    shown = shown_fields(count.sides[team], count.match.rules)
+    for tap, receipt in zip(taps, receipts, strict=True):
+        form[SEEN + tap.target].data = shown.get(tap.target, "")  # sending again is a choice
+        if receipt.outcome != Outcome.KEPT:
+            add_error(form[tap.target], receipt.message)
+    return not form.errors
+
+
+def _asked_way() -> str | None:
+    way = request.args.get("by")
+    return way if way in (CARDS, POINTS) else None
+
+
+def _render(count: Count, team: int, way: str, form: TypedForm | None = None) -> str:
+    view = SideView(count, team, way, checked="checked" in request.args)
+    if way == POINTS and form is None and not from_htmx():
+        form = typed_form(view.shown_fields)
+        for name, mistake in view.reading.mistakes.items() if view.checked else ():
+            add_error(form[name], mistake)
+    poll_url = url_for("entry.show", draft_id=count.draft.id, team=team, **view.options)
+    return render_live(f"entry/{way}.html", count.record, poll_url, view=view, form=form)
+
+
+def _onward(count: Count) -> ResponseReturnValue:
+    """Where a phone goes once it has finished a side."""
+    draft = count.draft
+    if not draft.is_open:
+        url = url_for("deals.show", match_id=draft.match_id, number=draft.number)
+    elif draft.is_correction or not count.still_counting():
+        url = url_for("deals.review", draft_id=draft.id)
+    elif (team := count.next_team()) is not None:
+        url = url_for(".show", draft_id=draft.id, team=team)
+    else:
+        url = url_for("pad.show", match_id=draft.match_id)
+    return redirect(url)

@@ -1,0 +1,64 @@
+"""The score pad, on a phone and on a watch-only screen."""
+
+from typing import Any
+
+from flask import Blueprint, render_template, url_for
+
+from companion.scoring.pad import score_match
+from companion.scoring.story import comeback, turning_point
+from companion.services.bookkeeping import find_match, open_draft
+from companion.services.drafts import Count
+from companion.services.history import latest_match
+from companion.services.records import records_broken
+from companion.services.season import load_season, player_names
+from companion.storage.models import MatchRecord, Shelf, Status
+from companion.web import charts
+from companion.web.access import Role, open_to
+from companion.web.context import group_id, number_arg
+from companion.web.live import render_live, stop_if_unchanged
+
+blueprint = Blueprint("pad", __name__)
+
+
+@blueprint.get("/matches/<int:match_id>")
+def show(match_id: int) -> str:
+    record = find_match(group_id(), match_id)
+    stop_if_unchanged(record)
+    context = _pad_context(record)
+    pad = context["pad"]
+    if pad.finished:
+        context |= {
+            "chart": charts.running_totals(pad),
+            "bars": charts.source_bars(pad),
+            "turning_point": turning_point(pad),
+            "comeback": comeback(pad, pad.winners[0]),
+        }
+    return render_live("pad/show.html", record, url_for(".show", match_id=match_id), **context)
+
+
+@blueprint.get("/matches/<int:match_id>/records")
+def new_records(match_id: int) -> str:
+    """Fetched after the pad, which so stays quick however long the history grows."""
+    find_match(group_id(), match_id)
+    broken = records_broken(load_season(group_id()), match_id)
+    return render_template("pad/_records.html", broken=broken, names=player_names(group_id()))
+
+
+@blueprint.get("/watch")
+@open_to(Role.WATCHER)
+def watch() -> str:
+    """One match, or by default whichever was touched last."""
+    match_id = number_arg("match")
+    record = find_match(group_id(), match_id) if match_id else latest_match(group_id())
+    if record and record.shelf == Shelf.BIN:
+        record = None
+    stop_if_unchanged(record)
+    context = _pad_context(record) if record else {}
+    return render_live("pad/watch.html", record, url_for(".watch", match=match_id), **context)
+
+
+def _pad_context(record: MatchRecord) -> dict[str, Any]:
+    pad = score_match(record.to_match())
+    in_play = record.status == Status.PLAYING and record.shelf == Shelf.SHOWN
+    draft = open_draft(record.id, pad.next_deal) if in_play else None
+    return {"pad": pad, "match": pad.match, "count": draft and Count(draft, record)}

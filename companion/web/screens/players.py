@@ -1,0 +1,52 @@
+"""The list of players, renaming one, and merging two spellings."""
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf import FlaskForm
+
+from companion.scoring.match import LONGEST_NAME
+from companion.services import players
+from companion.services.errors import RefusedError
+from companion.services.groups import find_owned
+from companion.storage.models import Player
+from companion.web.context import group_id, number_arg
+from companion.web.forms.fields import add_error, text_field
+
+blueprint = Blueprint("players", __name__, url_prefix="/players")
+
+
+class RenameForm(FlaskForm):
+    name = text_field("Name", LONGEST_NAME, description="It changes in every match.")
+
+
+@blueprint.get("")
+def index() -> str:
+    return render_template("players/index.html", players=players.known_players(group_id()))
+
+
+@blueprint.route("/<int:player_id>/name", methods=["GET", "POST"])
+def rename(player_id: int) -> ResponseReturnValue:
+    player = find_owned(Player, group_id(), player_id)
+    form = RenameForm(obj=player)
+    if form.validate_on_submit():
+        try:
+            players.rename_player(group_id(), player_id, form.name.data or "")
+            return redirect(url_for("stats.player", player_id=player_id))
+        except RefusedError as error:
+            add_error(form.name, str(error))
+    others = [other for other in players.known_players(group_id()) if other is not player]
+    page = render_template("players/rename.html", player=player, others=others, form=form)
+    return page, 422 if form.is_submitted() else 200
+
+
+@blueprint.route("/<int:player_id>/merge", methods=["GET", "POST"])
+def merge(player_id: int) -> ResponseReturnValue:
+    """The one change that cannot be undone, so it asks first."""
+    player = find_owned(Player, group_id(), player_id)
+    kept = find_owned(Player, group_id(), number_arg("into") or 0)
+    if request.method != "POST":
+        return render_template("players/merge.html", player=player, kept=kept)
+    message = f"{player.name} is now {kept.name} in every match."
+    players.merge_players(group_id(), player_id, kept.id)
+    flash(message)
+    return redirect(url_for("stats.player", player_id=kept.id))

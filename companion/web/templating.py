@@ -1,0 +1,56 @@
+"""What every template can use."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import date
+
+from flask import Flask
+from wtforms import Field, FieldList, FormField
+
+from companion.counting.tap import Tab
+from companion.scoring import rulebook, wording
+from companion.scoring.cards import NATURALS, Card, Cards, name_cards
+from companion.scoring.opening import meld_with_top
+from companion.web.access import is_member
+from companion.web.context import config, from_htmx
+
+
+def init_app(app: Flask) -> None:
+    environment = app.jinja_env
+    environment.trim_blocks = environment.lstrip_blocks = True
+    environment.filters.update(
+        by_rank=_by_rank,
+        counted=wording.counted,
+        day=_written_date,
+        item_of=lambda key, collection: collection[key],
+        leaf_fields=_leaf_fields,
+        listed=wording.listed,
+        name_cards=name_cards,
+        points=wording.points,
+        total=lambda total: "?" if total is None else wording.points(total),
+        zip=zip,
+    )
+    environment.globals.update(
+        Card=Card,
+        NATURALS=NATURALS,
+        Tab=Tab,
+        from_htmx=from_htmx,
+        is_member=is_member,
+        meld_with_top=meld_with_top,
+        rulebook=rulebook,
+        settings=config,
+    )
+
+
+def _written_date(day: date | None) -> str:
+    return f"{day.day} {day:%B} {day.year}" if day else "No date"
+
+
+def _by_rank(cards: Cards) -> list[tuple[Card, int]]:
+    counts = Counter(cards)
+    return [(card, counts[card]) for card in Card if card in counts]
+
+
+def _leaf_fields(fields: Iterable[Field]) -> Iterator[Field]:
+    for field in fields:
+        yield from _leaf_fields(field) if isinstance(field, FieldList | FormField) else [field]

@@ -1,0 +1,9 @@
+# Flask-WTF ships no types. These cover what the app uses.
+from typing import Any
+
+from wtforms import Form
+
+class FlaskForm(Form):
+    def __init__(self, **kwargs: Any) -> None: ...
+    def is_submitted(self) -> bool: ...
+    def validate_on_submit(self) -> bool: ...
