@@ -1,0 +1,44 @@
+"""The `companion` command."""
+
+import sys
+from collections.abc import Sequence
+
+import click
+
+from companion.cli import groups, judging, serving, stored
+from companion.cli.options import UNREADABLE
+
+_OWN_OPTIONS = ("-h", "--help", "--version")
+
+
+@click.group(
+    context_settings={"help_option_names": ["-h", "--help"]},
+    commands=[
+        serving.serve,
+        serving.demo,
+        judging.score,
+        judging.check,
+        judging.suggest,
+        stored.import_,
+        stored.export,
+        stored.backup,
+        stored.restore,
+        groups.group,
+    ],
+)
+@click.version_option(package_name="hand-and-foot-companion")
+def companion() -> None:
+    """Keep score at Hand & Foot. Without a command, start the app."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in _OWN_OPTIONS):
+        arguments.insert(0, "serve")
+    try:
+        return companion.main(arguments, "companion", standalone_mode=False) or 0
+    except click.ClickException as error:
+        click.echo(f"companion: {' '.join(error.format_message().splitlines())}", err=True)
+        return UNREADABLE
+    except click.Abort:
+        return 130  # as shells report Ctrl+C

@@ -1,0 +1,156 @@
+"""Commands on the stored matches: import, export, backup and restore."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from companion.cli.options import (
+    NO,
+    YES,
+    data_option,
+    group_option,
+    load_config,
+    opened_app,
+    opened_group,
+    plain_errors,
+    reading,
+)
+from companion.scoring.pad import score_match
+from companion.scoring.wording import counted, listed, quoted
+from companion.transfer.files import MEDIA_TYPES, read_file, write_file
+from companion.transfer.preview import Choices, Reading, Role
+from companion.transfer.reading import UnreadableError
+
+
+@click.command("import")
+@click.argument("file")
+@click.option("--dry-run", is_flag=True, help="Print the match file that was read; store nothing.")
+@click.option("--day-first/--month-first", default=None, help="How to read a date like 3/4/2026.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="HEADING=ROLE",
+    help=f"Correct what a column holds: {listed(Role, 'or')}.",
+)
+@data_option
+@group_option
+def import_(
+    file: str,
+    dry_run: bool,
+    day_first: bool | None,
+    columns: tuple[str, ...],
+    data: Path | None,
+    group_name: str | None,
+) -> int:
+    """Store the matches of a match file, CSV or xlsx."""
+    from companion.services import imports
+    from companion.services.import_plan import refusals
+
+    with reading(file) as content:
+        read = _read(content, day_first, columns)
+    for line in (read.layout, *read.notes, *read.skipped, *read.differences):
+        click.echo(line, err=True)
+    if dry_run:
+        click.echo(write_file(read.matches, "json"), nl=False)
+    pads = [score_match(match) for match in read.matches]
+    if refused := refusals(pads):
+        click.echo("\n".join([*refused, "Nothing was stored."]), err=True)
+        return NO
+    if not dry_run:
+        with opened_group(data, group_name) as group_id:
+            done = imports.import_at_once(group_id, Path(file).name, pads, _show_progress)
+            known = f"; {done.known:,} were there already" if done.known else ""
+            click.echo(f"Stored {counted(done.stored, 'match', 'matches')}{known}.")
+    return YES
+
+
+@click.command()
+@click.option("--format", "file_format", type=click.Choice(list(MEDIA_TYPES)))
+@click.option("--output", type=click.Path(path_type=Path), help="By default, standard output.")
+@data_option
+@group_option
+def export(
+    file_format: str | None, output: Path | None, data: Path | None, group_name: str | None
+) -> None:
+    """Write all matches, as a match file unless --format or the name of --output says otherwise."""
+    from companion.services.history import every_match
+
+    suffix = output.suffix.lower().removeprefix(".") if output else ""
+    file_format = file_format or (suffix if suffix in MEDIA_TYPES else "json")
+    if file_format == "xlsx" and not output and sys.stdout.isatty():
+        raise click.ClickException("An xlsx file cannot be shown here. Name one with --output.")
+    with opened_group(data, group_name) as group_id:
+        content = write_file(every_match(group_id), file_format)
+    if output is None:
+        click.echo(content, nl=False)
+        return
+    try:
+        output.write_bytes(content)
+    except OSError as error:
+        raise click.ClickException(f"{output}: {error.strerror}.") from None
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@data_option
+def backup(file: Path | None, data: Path | None) -> None:
+    """Copy every group's scores to FILE, or into the backups folder. The app may be running."""
+    from companion.storage.backups import Occasion, make_backup
+
+    if file and (file.exists() or not file.absolute().parent.is_dir()):
+        raise click.ClickException(f"{file}: Name a new file, in a folder that exists.")
+    config = load_config(data)
+    with opened_app(config):
+        click.echo(make_backup(config, Occasion.ASKED, file))
+
+
+@click.command()
+@click.argument(
+    "file", required=False, type=click.Path(path_type=Path, exists=True, dir_okay=False)
+)
+@data_option
+def restore(file: Path | None, data: Path | None) -> None:
+    """Bring back the backup FILE, keeping what it replaces. Without FILE, list the backups."""
+    from companion.storage.backups import list_backups, restore_backup
+
+    config = load_config(data)
+    if file is None:
+        found = "\n".join(map(str, list_backups(config)))
+        click.echo(
+            f"{found}\nThe newest is last. Run “companion restore FILE”."
+            if found
+            else "There are no backups."
+        )
+        return
+    with plain_errors():
+        replaced = restore_backup(config, file)
+    click.echo("Restored." + (f" What it replaced is kept in {replaced}" if replaced else ""))
+
+
+def _read(content: bytes, day_first: bool | None, columns: tuple[str, ...]) -> Reading:
+    read = read_file(content, Choices(day_first))
+    if columns:
+        roles = {key: role for column in columns for key, role in _roles(column, read).items()}
+        read = read_file(content, Choices(day_first, roles))
+    if read.errors:
+        unanswered = read.asks_day_first and day_first is None
+        advice = " Use --day-first or --month-first." if unanswered else ""
+        raise UnreadableError(read.errors[0] + advice)
+    return read
+
+
+def _roles(correction: str, read: Reading) -> dict[str, Role]:
+    heading, _, role = correction.rpartition("=")
+    keys = [column.key for column in read.columns if column.heading.lower() == heading.lower()]
+    if role not in list(Role):
+        raise click.ClickException(f"--column: {quoted(role)} is none of {listed(Role, 'or')}.")
+    if not keys:
+        raise click.ClickException(f"--column: No column is headed {quoted(heading)}.")
+    return dict.fromkeys(keys, Role(role))
+
+
+def _show_progress(stored: int, to_store: int) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\r{stored:,} of {to_store:,}", nl=stored == to_store, err=True)
