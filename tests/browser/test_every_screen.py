@@ -1,0 +1,167 @@
+"""Every screen, empty and full. Set SCREENSHOTS to a folder to keep a picture of each."""
+
+import os
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from companion.services.demo import made_up_matches
+from companion.transfer.match_file import write_match_file
+from companion.web.context import local_today
+from tests.support.cards import CASES, case
+from tests.support.chromium import LAPTOP, PHONE
+from tests.support.tables import random_match
+
+DEALS = case("whole-match")[0].deals
+AXE_OPTIONS = {
+    "resultTypes": ["violations"],
+    "rules": {"color-contrast-enhanced": {"enabled": True}},
+}
+SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select, summary")]
+  .filter((element) => element.checkVisibility() && !element.closest("p.quiet"))
+  .map((element) => element.closest("label") ?? element)
+  .filter((element) => {
+    const { width, height } = element.getBoundingClientRect();
+    return Math.min(width, height) < 43.5;
+  })
+  .map((element) => element.outerHTML.slice(0, 90))"""
+TOO_WIDE = """() => [document.documentElement, document.querySelector("main")]
+  .some((element) => element.scrollWidth > element.clientWidth)"""
+
+
+def empty_screens(phone):
+    for path in ("/", "/history", "/history/bin", "/stats", "/players", "/files", "/watch"):
+        yield f"empty{path.replace('/', '-')}", phone.go(path)
+    for path in ("/rules", "/rules/all", "/rules/edit", "/rules/card", "/rules/sheet", "/join"):
+        yield path[1:].replace("/", "-"), phone.go(path)
+    yield "missing", phone.go("/matches/99")
+    phone.go("/invite").unfold("A scoreboard")
+    yield "invite", phone
+    yield "start", phone.go("/matches/new")
+    phone.tap("Start the match")
+    phone.sees("cannot be blank")
+    yield "start-refused", phone
+
+
+def scoring_screens(phone):
+    phone.start_match()
+    pad = phone.path
+    yield "pad-empty", phone
+    phone.tap("Score deal 1")
+    yield "keypad-empty", phone
+    phone.keys("4")
+    phone.finish()
+    yield "keypad-refused", phone
+    phone.keys("undo")
+    phone.enter_cards(DEALS[0].entries[0])
+    phone.has_total("2,960")
+    yield "keypad", phone
+    phone.finish()
+    phone.fill("Or say it, with your keyboard’s microphone", "clean queens, left over a three")
+    phone.tap("Read")
+    phone.sees("red or black", "#heard")
+    yield "keypad-question", phone
+    phone.tap("Type points instead")
+    yield "typed-empty", phone
+    phone.type_points(DEALS[0].entries[1])
+    phone.fill("Points left over", "1o5")
+    phone.finish()
+    yield "typed-refused", phone
+    phone.fill("Points left over", "105")
+    phone.finish()
+    phone.unfold("The cards")
+    yield "deal", phone
+    phone.go(pad).tap("Score deal 2")
+    phone.type_points(DEALS[2].entries[0])
+    phone.finish()
+    yield "pad", phone.go(pad)
+    yield "watch", phone.go("/watch")
+    phone.go(pad).tap("Score deal 2")
+    phone.type_points(DEALS[2].entries[1])
+    phone.finish()
+    yield "review", phone
+    for page in ("changes", "details", "rules?rules=five-books"):
+        yield f"match-{page.partition('?')[0]}", phone.go(f"{pad}/{page}")
+
+
+def referee_screens(phone):
+    yield "check-empty", phone.go("/check?deal=2")
+    phone.keys("top", "5", "5", "5", "A", "A", "A")
+    phone.sees("15 short")
+    yield "check", phone
+    phone.tap("Hand")
+    phone.keys("K", "K", "K", "A", "A", "2", "Joker", "9", "9", "4", "B3")
+    phone.sees("11 cards")
+    yield "check-hand", phone
+    yield "check-pile", phone.go("/check/pile?top=K&matching=2&opened=yes&unfinished=5")
+    yield "check-out", phone.go("/check/out?books_clean=1")
+
+
+def record_book_screens(phone, server):
+    season = server.data / "season.json"
+    season.write_bytes(
+        write_match_file([random_match(3, seating=(1,) * 6), *made_up_matches(24, local_today())])
+    )
+    server.run("import", season)
+    yield "history", phone.go("/history")
+    phone.touch(phone.find(".matches a").first)
+    yield "pad-finished", phone
+    yield "pad-six", phone.go("/matches/1")
+    yield "history-filtered", phone.go("/history?words=lake")
+    yield "stats", phone.go("/stats")
+    phone.tap("Ann")
+    yield "player", phone
+    phone.tap("Rename or merge")
+    yield "rename", phone
+    phone.tap("Merge the two")
+    yield "merge", phone
+    yield "players", phone.go("/players")
+    phone.go("/files").find("#file").set_input_files(CASES.parent / "sheets/row-per-deal.csv")
+    phone.tap("Read the file")
+    phone.unfold("Correct the columns")
+    yield "preview", phone
+    phone.tap("Import 2 matches")
+    phone.sees("Imported 2 matches")
+    yield "imported", phone
+    yield "start-known", phone.go("/matches/new")
+    phone.start_match()
+    phone.start_match(("Eve", "Flo", "Ann", "Ben"))
+    yield "home", phone.go("/")
+
+
+def faults_of(name, page):
+    looks = {
+        "phone": (PHONE, "light", 16),
+        "laptop": (LAPTOP, "dark", 16),
+        "narrow": ({"width": 320, "height": 640}, "light", 16),
+        "large-text": (PHONE, "light", 32),
+    }
+    devtools = page.context.new_cdp_session(page)
+    for look, (size, scheme, text_size) in looks.items():
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=scheme)
+        devtools.send("Page.setFontSizes", {"fontSizes": {"standard": text_size}})
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder, look, f"{name}.png"), full_page=look != "laptop")
+        faults = [f"too small: {target}" for target in page.evaluate(SMALL_TARGETS)]
+        if page.evaluate(TOO_WIDE):
+            faults.append("wider than the screen")
+        if look in ("phone", "laptop"):
+            violations = Axe().run(page, options=AXE_OPTIONS).response["violations"]
+            faults += [f"{found['id']}: {found['nodes'][0]['html'][:90]}" for found in violations]
+        yield from (f"{name}, {look}: {fault}" for fault in faults)
+    devtools.send("Page.setFontSizes", {"fontSizes": {"standard": 16}})
+    devtools.detach()
+
+
+@pytest.mark.parametrize(
+    "tour", [empty_screens, scoring_screens, referee_screens, record_book_screens]
+)
+def test_screens_pass_axe_and_fit_fingers_and_phones(tour, phone, server):
+    screens = tour(phone, server) if tour is record_book_screens else tour(phone)
+    faults = []
+    for name, _ in screens:
+        phone.page.wait_for_load_state()
+        faults += faults_of(name, phone.page)
+    assert not faults, "\n".join(faults)

@@ -1,0 +1,101 @@
+"""The app in this process: its database, a visitor's client, and ready-made matches."""
+
+import json
+import os
+import re
+import secrets
+from contextlib import contextmanager
+from html import unescape
+
+from flask.testing import FlaskClient
+from sqlalchemy import NullPool, create_engine, make_url
+
+from companion.counting.tap import Key, Tap
+from companion.dictation.side import describe_side
+from companion.scoring.match import Match
+from companion.services import deals, matches, taps
+from companion.services.bookkeeping import find_match, open_draft
+from tests.support.cards import PAIRS
+
+POSTGRES = os.environ.get("TEST_POSTGRES_URL", "")
+
+
+@contextmanager
+def scratch_database():
+    """The URL of an empty PostgreSQL database if the run has a server, or else "" for SQLite."""
+    if not POSTGRES:
+        yield ""
+        return
+    server = make_url(POSTGRES).set(drivername="postgresql+psycopg")
+    name = f"test_{secrets.token_hex(6)}"
+    with create_engine(server, isolation_level="AUTOCOMMIT", poolclass=NullPool).connect() as admin:
+        admin.exec_driver_sql(f"CREATE DATABASE {name}")
+        try:
+            yield make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
+        finally:
+            admin.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+class Visitor(FlaskClient):
+    """Sends a CSRF token as a browser would. By default it sits at the host computer."""
+
+    def open(self, *args, **kwargs):
+        # Flask would reuse a test's own app context, and with it `g` and the database session.
+        with self.application.app_context():
+            return super().open(*args, **kwargs)
+
+    def csrf_token(self):
+        return re.search(r'name="csrf_token" value="([^"]+)', self.get("/join").text).group(1)
+
+    def submit(self, path, fields=(), **options):
+        return self.post(path, data={"csrf_token": self.csrf_token(), **dict(fields)}, **options)
+
+    def read(self, path, **query):
+        response = self.get(path, query_string=query or None, follow_redirects=True)
+        assert response.status_code == 200
+        return words(response)
+
+    def send_taps(self, *batch):
+        response = self.submit("/taps", {"taps": json.dumps(batch)}, headers={"HX-Request": "true"})
+        assert response.status_code == 200
+        return json.loads(re.search(r"data-receipts='([^']*)'", response.text).group(1))
+
+
+def from_the_network(app, address="192.0.2.7"):
+    """A visitor whose requests look as if they came from another device."""
+    visitor = app.test_client()
+    visitor.environ_base["REMOTE_ADDR"] = address
+    return visitor
+
+
+def words(response):
+    """What a page says, without its markup."""
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
+def start(group_id, match=None):
+    return matches.start_match(group_id, match or Match(PAIRS)).id
+
+
+def draft_of(group_id, match_id):
+    return open_draft(match_id, len(find_match(group_id, match_id).deals) + 1).id
+
+
+def tap(group_id, draft_id, team, key, **details):
+    (receipt,), _ = taps.apply_taps(
+        group_id, [Tap(secrets.token_hex(8), draft_id, team, key, **details)]
+    )
+    return receipt
+
+
+def enter(group_id, draft_id, team, entry):
+    assert tap(group_id, draft_id, team, Key.SAY, text=describe_side(entry)).outcome == "kept"
+
+
+def play(group_id, match_id, deal):
+    """Enter a deal by card and save it."""
+    draft_id = draft_of(group_id, match_id)
+    for team, entry in enumerate(deal.entries):
+        enter(group_id, draft_id, team, entry)
+    assert not deals.settle_deal(group_id, draft_id).draft.is_open
+    return draft_id

@@ -1,0 +1,24 @@
+"""Finding and starting a browser."""
+
+import os
+import shutil
+
+# Plain http under a real name, as on a home network. On 127.0.0.1 a browser allows more.
+TABLE = "table.test"
+ELSEWHERE = "elsewhere.test"
+PHONE = {"width": 390, "height": 844}
+LAPTOP = {"width": 1280, "height": 800}
+
+
+def installed_chromium():
+    """None leaves it to Playwright's own download."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    rules = f"MAP {TABLE} 127.0.0.1, MAP {ELSEWHERE} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    return playwright.chromium.launch(
+        executable_path=installed_chromium(),
+        args=[f"--host-resolver-rules={rules}", "--disable-quic", "--no-proxy-server"],
+    )

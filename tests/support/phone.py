@@ -1,0 +1,127 @@
+"""A player with a phone. Every tap is counted."""
+
+from playwright.sync_api import expect
+
+from companion.scoring.cards import Card
+from companion.scoring.rules import STANDARD
+
+PLAYERS = ("Ann", "Cal", "Ben", "Dot")
+
+
+class Phone:
+    def __init__(self, page, base):
+        self.page = page
+        self.base = base
+        self.taps = 0
+        self.scrolled_to = []
+
+    def go(self, path):
+        self.page.goto(self.base + path)
+        return self
+
+    @property
+    def path(self):
+        return self.page.url.removeprefix(self.base)
+
+    def find(self, selector):
+        return self.page.locator(selector)
+
+    def tap(self, name):
+        """A button or link, by the name that a screen reader would say."""
+        roles = [self.page.get_by_role(role, name=name, exact=True) for role in ("button", "link")]
+        self.touch(roles[0].or_(roles[1]).first)
+
+    def touch(self, element):
+        if not element.evaluate(_IN_REACH):
+            self.scrolled_to.append(element.inner_text())
+        element.click()
+        self.taps += 1
+
+    def keys(self, *keys):
+        for key in keys:
+            self.touch(self.find(f".dock [data-key='{key}']"))
+
+    def unfold(self, summary):
+        self.touch(
+            self.find(
+                "summary",
+            )
+            .filter(has_text=summary)
+            .first
+        )
+
+    def fill(self, label, text):
+        self.page.get_by_label(label, exact=True).fill(str(text))
+
+    def sees(self, text, where="body"):
+        expect(self.find(where)).to_contain_text(text, use_inner_text=True)
+
+    def has_total(self, total):
+        expect(self.find("#total")).to_have_text(total)
+
+    def all_kept(self, timeout=5000):
+        expect(self.find("#kept")).to_have_text("· kept", timeout=timeout)
+
+    def finish(self):
+        with self.page.expect_navigation():
+            self.touch(self.find("#finish-button"))
+
+    def start_match(self, players=PLAYERS):
+        self.go("/matches/new")
+        self.seat(players)
+
+    def seat(self, players):
+        for seat, name in enumerate(players, 1):
+            self.fill(f"Player {seat}", name)
+        self.tap("Start the match")
+        self.sees("Score deal 1")
+
+    def enter_cards(self, entry):
+        """In the fewest taps that the keypad allows, and without any sum."""
+        books = [meld for meld in entry.melds if meld.is_book]
+        unfinished = [meld for meld in entry.melds if not meld.is_book]
+        for book in books:
+            self.keys(book.rank or "wild_meld", *_wilds_to_tap(book))
+        if unfinished:
+            self.tap("Open melds")
+        for meld in unfinished:
+            naturals = len(meld.cards) - meld.wild_count
+            self.keys(*[meld.rank] * max(1, naturals - 2), *_wilds_to_tap(meld))
+            self.keys(*["one_less"] * (3 - naturals))
+        self.keys(*["step_up"] * entry.red_threes)
+        if entry.went_out:
+            self.tap("Went out")
+        if entry.leftovers:
+            self.tap("Left over")
+            self.keys(*entry.leftovers)
+
+    def type_points(self, entry, rules=STANDARD):
+        tally = entry.tally(rules)
+        for kind, count in tally.books.items():
+            self.find(f"#books_{kind}").fill(str(count))
+        for _ in range(entry.red_threes):
+            self.tap("Red threes: one more")
+        self.fill("Points of all melded cards", tally.points or "")
+        self.fill("Points left over", entry.leftover_points(rules) or "")
+        self.page.get_by_label("Went out").set_checked(entry.went_out)
+
+    def play_deal(self, deal, enter=None):
+        """From the score pad to the saved deal."""
+        self.touch(self.find("#score-deal"))
+        for entry in deal.entries:
+            (enter or self.enter_cards)(entry)
+            self.finish()
+        if deal.nobody_went_out:
+            self.tap("Yes, the stock ran out")
+        self.sees("is saved", "h1")
+
+
+def _wilds_to_tap(meld):
+    return [card for card in meld.cards if card.is_wild and (meld.rank or card is Card.JOKER)]
+
+
+_IN_REACH = """element => {
+  const box = element.getBoundingClientRect();
+  const onTop = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+  return box.top >= 0 && box.bottom <= innerHeight && element.contains(onTop);
+}"""
