@@ -105,9 +105,9 @@ def _setting_up(rules: Rules) -> Iterator[str]:
     yield "Partners sit apart, with an opponent between them."
     yield (
         f"Each player gets {counted(len(rules.pile_sizes), 'pile')}, of "
-        f"{listed(map(str, rules.pile_sizes))} cards. The first is the hand. The last is the "
-        "foot, which stays face down until the rest is played."
+        f"{listed(map(str, rules.pile_sizes))} cards."
     )
+    yield "The first is the hand. The last is the foot, face down until the rest is played."
     yield "Turn one card up to start the discard pile. If it is wild or a red three, turn another."
 
 
@@ -149,7 +149,7 @@ def _melds(rules: Rules) -> Iterator[str]:
         f"A meld is at least {SMALLEST_MELD} cards of one rank. At {BOOK_SIZE} it is a book, "
         "and the rank may be started again. A team has one unfinished meld of a rank at most."
     )
-    yield f"Wild cards in a meld: {_wild_limits(rules)}."
+    yield f"The most wild cards in a meld: {_wild_limits(rules)}."
     yield f"A meld {'may' if rules.wild_melds else 'may not'} be made of wild cards alone."
     yield _GROWTH[rules.books_grow]
     yield "A clean book is all naturals. A dirty book has wild cards among them."
@@ -160,10 +160,10 @@ def _wild_limits(rules: Rules) -> str:
     limits = []
     for most, group in groupby(range(SMALLEST_MELD, largest + 1), rules.most_wilds):
         first, *rest = group
-        sizes = f"{first} to {rest[-1]}" if rest else str(first)
-        limits.append(f"{f'up to {most}' if most else 'none'} in {sizes} cards")
+        sizes = f"{first} {'to' if len(rest) > 1 else 'or'} {rest[-1]}" if rest else str(first)
+        limits.append(f"{most or 'none'} if it has {sizes} cards")
     cap = "" if rules.max_wilds is None else f", and never more than {rules.max_wilds}"
-    return ", ".join(limits) + cap
+    return "; ".join(limits) + cap
 
 
 def _opening(rules: Rules) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Groups, and the secrets that let phones into them."""
 
+import hashlib
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -85,8 +86,17 @@ def group_by_watch_token(token: str) -> Group | None:
     return db.session.scalar(select(Group).filter_by(watch_token=tidy_text(token)))
 
 
-def group_by_short_code(code: str, address: str) -> Group | None:
-    """Wrong guesses are counted in the database, so that every process knows of them."""
+def watch_code(group: Group) -> str:
+    """For a TV, which has no camera. It changes with the watch-only link."""
+    digest = hashlib.sha256(group.watch_token.encode()).digest()
+    return "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in digest[:CODE_LENGTH])
+
+
+def group_by_code(code: str, address: str) -> tuple[Group | None, bool]:
+    """The group, and whether the code is its watch-only one.
+
+    Wrong guesses are counted in the database, so that every process knows of them.
+    """
     code = "".join(char for char in code.upper() if char.isalnum())
     with writing() as session:
         lock_server(session.connection())
@@ -97,10 +107,11 @@ def group_by_short_code(code: str, address: str) -> Group | None:
                 f"Too many wrong codes. Wait {GUESS_WINDOW.seconds // 60} minutes, "
                 "or point the camera at the square code, which always works."
             )
-        group = session.scalar(select(Group).filter_by(short_code=code))
-        if group is None:
-            session.add(WrongCode(address=address))
-    return group
+        for group in all_groups():
+            if code in (group.short_code, watch_code(group)):
+                return group, code != group.short_code
+        session.add(WrongCode(address=address))
+    return None, False
 
 
 def renew_invitation(group: Group) -> None:

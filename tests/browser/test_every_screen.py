@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from companion.services.demo import made_up_matches
 from companion.transfer.match_file import write_match_file
@@ -142,14 +143,17 @@ def faults_of(name, page):
         page.set_viewport_size(size)
         page.emulate_media(color_scheme=scheme)
         devtools.send("Page.setFontSizes", {"fontSizes": {"standard": text_size}})
-        if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder, look, f"{name}.png"), full_page=look != "laptop")
+        expect(page.locator("html")).to_have_css("font-size", f"{text_size * 18 // 16}px")
         faults = [f"too small: {target}" for target in page.evaluate(SMALL_TARGETS)]
         if page.evaluate(TOO_WIDE):
             faults.append("wider than the screen")
         if look in ("phone", "laptop"):
             violations = Axe().run(page, options=AXE_OPTIONS).response["violations"]
             faults += [f"{found['id']}: {found['nodes'][0]['html'][:90]}" for found in violations]
+        if folder := os.environ.get("SCREENSHOTS"):
+            height = page.evaluate("document.documentElement.scrollHeight")
+            page.set_viewport_size(size | {"height": min(height, 4000)})
+            page.screenshot(path=Path(folder, look, f"{name}.png"))
         yield from (f"{name}, {look}: {fault}" for fault in faults)
     devtools.send("Page.setFontSizes", {"fontSizes": {"standard": 16}})
     devtools.detach()

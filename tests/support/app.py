@@ -8,13 +8,16 @@ from contextlib import contextmanager
 from html import unescape
 
 from flask.testing import FlaskClient
-from sqlalchemy import NullPool, create_engine, make_url
+from sqlalchemy import NullPool, create_engine, make_url, select
 
 from companion.counting.tap import Key, Tap
 from companion.dictation.side import describe_side
 from companion.scoring.match import Match
-from companion.services import deals, matches, taps
+from companion.scoring.pad import score_match
+from companion.services import deals, imports, matches, taps
 from companion.services.bookkeeping import find_match, open_draft
+from companion.storage.database import db
+from companion.storage.models import Base, MatchRecord
 from tests.support.cards import PAIRS
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL", "")
@@ -99,3 +102,17 @@ def play(group_id, match_id, deal):
         enter(group_id, draft_id, team, entry)
     assert not deals.settle_deal(group_id, draft_id).draft.is_open
     return draft_id
+
+
+def store(group_id, *played):
+    """Store whole matches. Returns their ids."""
+    done = imports.import_at_once(group_id, "test.json", [score_match(match) for match in played])
+    query = select(MatchRecord.id).filter_by(import_id=done.id).order_by(MatchRecord.id)
+    return list(db.session.scalars(query))
+
+
+def everything_stored():
+    return {
+        table.name: sorted(map(repr, db.session.execute(table.select())))
+        for table in Base.metadata.sorted_tables
+    }

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from companion.scoring.cards import parse_cards
 from companion.scoring.entry import Entry
-from companion.scoring.match import Team
+from companion.scoring.match import Deal, Match, Team
 from companion.scoring.melds import Meld
 from companion.scoring.settings import read_rules
 from companion.scoring.terms import Terms
@@ -35,3 +35,12 @@ def codes(problems):
 
 def case(name):
     return read_match_file((CASES / f"{name}.json").read_bytes())
+
+
+def paper(teams, *deals, **details):
+    """A match known by its totals: paper("Ann Cal v Ben Dot", (100, 200), ...)."""
+    return Match(
+        tuple(Team(tuple(team.split())) for team in teams.split(" v ")),
+        tuple(Deal(tuple(Entry(total=total) for total in deal)) for deal in deals),
+        **details,
+    )

@@ -2,6 +2,10 @@
 
 import os
 import shutil
+import sys
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
 
 # Plain http under a real name, as on a home network. On 127.0.0.1 a browser allows more.
 TABLE = "table.test"
@@ -22,3 +26,8 @@ def launch(playwright):
         executable_path=installed_chromium(),
         args=[f"--host-resolver-rules={rules}", "--disable-quic", "--no-proxy-server"],
     )
+
+
+if __name__ == "__main__":  # `scripts/test` asks whether there is a browser
+    with sync_playwright() as driver:
+        sys.exit(not (installed_chromium() or Path(driver.chromium.executable_path).exists()))

@@ -57,7 +57,7 @@ class Phone:
         expect(self.find(where)).to_contain_text(text, use_inner_text=True)
 
     def has_total(self, total):
-        expect(self.find("#total")).to_have_text(total)
+        expect(self.find("#running-total")).to_have_text(total)
 
     def all_kept(self, timeout=5000):
         expect(self.find("#kept")).to_have_text("· kept", timeout=timeout)

@@ -17,3 +17,10 @@ export function make(tag, properties) {
 export function setText(element, text) {
   if (element && element.textContent !== text) element.textContent = text;
 }
+
+/** After the server has redrawn the live part of the page. */
+export function onRedraw(handler) {
+  document.addEventListener("htmx:oobAfterSwap", (event) => {
+    if (event.detail.target.id === "live") handler();
+  });
+}

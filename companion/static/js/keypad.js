@@ -80,7 +80,7 @@ onRefusal(({ tap }) => {
 
 document.addEventListener("taps:settled", () => {
   find("[data-handles][aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
-  setText(find("#spoken"), `Total ${find("#total").textContent}`);
+  setText(find("#spoken"), `Total ${find("#running-total").textContent}`);
 });
 
 function isOut() {

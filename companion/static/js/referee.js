@@ -1,6 +1,6 @@
 // The checker's taps are steps in a form. Each request carries them all, so none can be lost.
 
-import { find, findAll, make, on, setText } from "./dom.js";
+import { find, findAll, make, on, onRedraw, setText } from "./dom.js";
 
 const RETRY_MS = 1500;
 const form = find("#question");
@@ -34,11 +34,11 @@ on("submit", "#question", (_, event) => {
 
 on("htmx:configRequest", "#question", (_, event) => delete event.detail.parameters.said);
 
-on("htmx:oobAfterSwap", "#live", () => {
+onRedraw(() => {
   const unread = find("[data-unread]");
   if (unread && !said.value) said.value = unread.dataset.unread;
   setText(find("#spoken"), find("[data-spoken]")?.textContent ?? "");
-  if (said) find("#live").scrollIntoView({ block: "nearest" });
+  if (said) find("#live .stack > *")?.scrollIntoView({ block: "nearest" });
 });
 
 for (const type of ["htmx:sendError", "htmx:timeout"]) {

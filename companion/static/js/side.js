@@ -1,6 +1,6 @@
 // What the keypad and the typed form share: their side's taps, its state, and finishing it.
 
-import { find, on, setText } from "./dom.js";
+import { find, on, onRedraw, setText } from "./dom.js";
 import { afterDelivery, isHoldingAction, send, waitingTaps } from "./outbox.js";
 
 const { draft, team } = find("main").dataset;
@@ -28,7 +28,7 @@ export function onRefusal(handler) {
 }
 
 export function onNews(handler) {
-  on("htmx:oobAfterSwap", "#live", handler);
+  onRedraw(handler);
   document.addEventListener("taps:settled", handler);
   handler();
 }

@@ -1,6 +1,6 @@
 // Typed points. Each keystroke goes through the outbox, with what the field held before it.
 
-import { find, findAll, make, on } from "./dom.js";
+import { find, findAll, make, on, onRedraw } from "./dom.js";
 import { finishWhen, onRefusal, ourWaitingTaps, sendTap, sideState } from "./side.js";
 
 const fields = find("#finish").elements;
@@ -59,7 +59,7 @@ function choice(label, choose) {
 }
 
 // Other phones' entries appear in every field that this phone is not busy with.
-on("htmx:oobAfterSwap", "#live", () => {
+onRedraw(() => {
   const busy = ourWaitingTaps().map((tap) => tap.target);
   for (const [name, text] of Object.entries(sideState()?.fields ?? {})) {
     const field = fields[name];

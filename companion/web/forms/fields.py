@@ -1,10 +1,10 @@
 """Fields that forgive how people type, and say plainly what they cannot read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from wtforms import DateField, Field, HiddenField, StringField
+from wtforms import DateField, Field, HiddenField, SelectChoice, StringField
 from wtforms.validators import Length, Optional
 from wtforms.widgets import TextInput
 
@@ -20,15 +20,19 @@ def tidy(text: str | None) -> str:
     return tidy_text(text or "")
 
 
-def text_field(label: str, longest: int, *validators: Any, **options: Any) -> StringField:
+def text_field(label: str, longest: int, *validators: Any, **details: Any) -> StringField:
     too_long = Length(max=longest, message=f"That is too long. Use at most {longest} characters.")
     # Without `maxlength`, which would cut a pasted text short in silence.
     too_long.field_flags = {}
-    return StringField(label, [*validators, too_long], filters=[tidy], **options)
+    return StringField(label, [*validators, too_long], filters=[tidy], **details)
 
 
 def date_field(label: str) -> DateField:
     return DateField(label, [Optional()], invalid_value_message="Give a date like 2026-03-14.")
+
+
+def options(labels: Mapping[Any, str]) -> list[SelectChoice]:
+    return [SelectChoice(str(value), label) for value, label in labels.items()]
 
 
 def add_error(field: Field, message: str) -> None:
@@ -67,8 +71,8 @@ class NumbersField(NumberField):
 class TodayField(HiddenField):
     """The date at the table. A script fills it in, since the server may be in another zone."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(render_kw={"data-today": True, "id": False}, **options)
+    def __init__(self, **details: Any) -> None:
+        super().__init__(render_kw={"data-today": True, "id": False}, **details)
 
     @property
     def date(self) -> date:

@@ -8,7 +8,7 @@ from wtforms.validators import ValidationError
 
 from companion.services.history import Filters
 from companion.storage.models import Player
-from companion.web.forms.fields import date_field, text_field
+from companion.web.forms.fields import date_field, options, text_field
 
 
 class FilterForm(Form):
@@ -21,9 +21,9 @@ class FilterForm(Form):
 
     def __init__(self, players: Sequence[Player], rules: Mapping[str, str]) -> None:
         super().__init__(request.args)
-        people = [("", "Anyone"), *((str(player.id), player.name) for player in players)]
-        self.player.choices = self.partner.choices = [*people]
-        self.rules.choices = [("", "Any"), *rules.items()]
+        people = {"": "Anyone"} | {str(player.id): player.name for player in players}
+        self.player.choices = self.partner.choices = options(people)
+        self.rules.choices = options({"": "Any", **rules})
 
     def validate_until(self, field: DateField) -> None:
         if self.since.data and field.data and field.data < self.since.data:

@@ -23,7 +23,7 @@ from companion.scoring.match import (
 from companion.scoring.wording import listed
 from companion.services.house_rules import NamedRules
 from companion.storage.models import new_token
-from companion.web.forms.fields import TodayField, date_field, text_field, tidy
+from companion.web.forms.fields import TodayField, date_field, options, text_field, tidy
 
 _TWO_PAIRS = "2-2"
 
@@ -91,19 +91,22 @@ class SeatsForm(FlaskForm):
 class StartForm(SeatsForm):
     seating = SelectField(
         "Who plays",
-        choices=[(key, _seating_label(sizes)) for key, sizes in SEATINGS.items()],
+        choices=options({key: _seating_label(sizes) for key, sizes in SEATINGS.items()}),
         default=_TWO_PAIRS,
     )
     rules = SelectField("Rules")
     dealer = RadioField(
-        "Deals first", choices=[(seat, "") for seat in range(MOST_PLAYERS)], coerce=int, default=0
+        "Deals first",
+        choices=options(dict.fromkeys(range(MOST_PLAYERS), "")),
+        coerce=int,
+        default=0,
     )
     today = TodayField()
     start_token = HiddenField(default=new_token, filters=[lambda token: tidy(token)[:64]])
 
     def __init__(self, on_offer: Sequence[NamedRules]) -> None:
         super().__init__(rules=on_offer[0].key)
-        self.rules.choices = [(named.key, named.name) for named in on_offer]
+        self.rules.choices = options({named.key: named.name for named in on_offer})
         self.chosen = next((n for n in on_offer if n.key == self.rules.data), on_offer[0])
         self.sizes = SEATINGS.get(self.seating.data, SEATINGS[_TWO_PAIRS])
         if self.dealer.data not in range(sum(self.sizes)):

@@ -8,23 +8,23 @@ from wtforms import Form, RadioField
 from companion.scoring.cards import Card
 from companion.scoring.rules import BOOK_SIZE, SMALLEST_MELD, book_name
 from companion.scoring.terms import Terms
-from companion.web.forms.fields import NumberField
+from companion.web.forms.fields import NumberField, options
 
 
 def _count(label: str, counts: list[int], default: int = 0, *, or_more: bool = False) -> RadioField:
-    choices = [(count, str(count) if count else "None") for count in counts]
+    labels = {count: str(count) if count else "None" for count in counts}
     if or_more:
-        choices[-1] = (counts[-1], f"{counts[-1]}+")
-    return RadioField(label, choices=choices, coerce=int, default=default)
+        labels[counts[-1]] += "+"
+    return RadioField(label, choices=options(labels), coerce=int, default=default)
 
 
 def _yes_or_no(label: str) -> RadioField:
-    return RadioField(label, choices=[("yes", "Yes"), ("no", "No")], default="yes")
+    return RadioField(label, choices=options({"yes": "Yes", "no": "No"}), default="yes")
 
 
 class PileForm(Form):
-    top = RadioField("Which card is on top?", choices=[(card, card) for card in Card])
-    matching = _count("How many like it do you hold?", [0, 1, 2, 3, 4, 5, 6], default=2)
+    top = RadioField("Which card is on top?", choices=options({card: card for card in Card}))
+    matching = _count("How many like it do you hold?", [0, 1, 2, 3, 4, 5], default=2, or_more=True)
     opened = _yes_or_no("Has your team opened?")
     unfinished = _count(
         "Cards in your team’s unfinished meld of that rank", [0, *range(SMALLEST_MELD, BOOK_SIZE)]

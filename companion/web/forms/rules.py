@@ -19,7 +19,7 @@ from companion.scoring.rules import (
     book_name,
 )
 from companion.scoring.settings import WHOLE_PILE, RulesError, all_settings, read_rules
-from companion.web.forms.fields import NumberField, NumbersField, add_error, text_field
+from companion.web.forms.fields import NumberField, NumbersField, add_error, options, text_field
 
 _PER_DEAL = "One number for all deals, or one for each: 3, 4, 5, 6."
 _MAY_BE_BLANK = ("max_wilds", "decks", "target_score")
@@ -42,12 +42,14 @@ class RulesForm(FlaskForm):
 
     wild_limit = RadioField(
         "How many wild cards may a meld hold?",
-        choices=[
-            (WildLimit.STANDARD, "One, or two from five cards on"),
-            (WildLimit.TWO_TO_ONE, "One for every two naturals"),
-            (WildLimit.FEWER_THAN_NATURALS, "Fewer than its naturals"),
-            (WildLimit.UP_TO_HALF, "Up to half of its cards"),
-        ],
+        choices=options(
+            {
+                WildLimit.STANDARD: "One, or two from five cards on",
+                WildLimit.TWO_TO_ONE: "One for every two naturals",
+                WildLimit.FEWER_THAN_NATURALS: "Fewer than its naturals",
+                WildLimit.UP_TO_HALF: "Up to half of its cards",
+            }
+        ),
     )
     max_wilds = NumberField("And never more than", description="Leave it blank for no such cap.")
     wild_melds = BooleanField("A meld may be all wild cards")
@@ -60,13 +62,15 @@ class RulesForm(FlaskForm):
 
     books_grow = RadioField(
         "May a book grow past seven cards?",
-        choices=[
-            (BooksGrow.NO, "No"),
-            (BooksGrow.ANY, "Yes"),
-            (BooksGrow.NATURALS, "Only with naturals"),
-            (BooksGrow.CLEAN, "Only a clean book"),
-            (BooksGrow.DIRTY, "Only a dirty book"),
-        ],
+        choices=options(
+            {
+                BooksGrow.NO: "No",
+                BooksGrow.ANY: "Yes",
+                BooksGrow.NATURALS: "Only with naturals",
+                BooksGrow.CLEAN: "Only a clean book",
+                BooksGrow.DIRTY: "Only a dirty book",
+            }
+        ),
     )
     books_to_go_out = _subform(
         {_key(kind): NumbersField(book_name(kind, 2).capitalize()) for kind in BOOK_KINDS}
@@ -74,11 +78,13 @@ class RulesForm(FlaskForm):
     going_out_bonus = NumbersField("Points for going out", description=_PER_DEAL)
     last_discard = RadioField(
         "What happens to the last card?",
-        choices=[
-            (LastDiscard.OPTIONAL, "Meld it or discard it"),
-            (LastDiscard.REQUIRED, "It must be discarded"),
-            (LastDiscard.FORBIDDEN, "It must be melded"),
-        ],
+        choices=options(
+            {
+                LastDiscard.OPTIONAL: "Meld it or discard it",
+                LastDiscard.REQUIRED: "It must be discarded",
+                LastDiscard.FORBIDDEN: "It must be melded",
+            }
+        ),
     )
     partner_in_foot = BooleanField("Partners must have picked up their feet")
 
@@ -102,7 +108,9 @@ class RulesForm(FlaskForm):
 
     pile_take = SelectField(
         "Cards you take",
-        choices=[*((str(count), str(count)) for count in range(1, 21)), (WHOLE_PILE, "All of it")],
+        choices=options(
+            {str(count): str(count) for count in range(1, 21)} | {WHOLE_PILE: "All of it"}
+        ),
     )
     pile_before_opening = BooleanField("You may take it to open")
     pile_wild_top = BooleanField("You may take it with a wild card on top")

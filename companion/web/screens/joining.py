@@ -29,11 +29,16 @@ def join() -> ResponseReturnValue:
     form, status = JoinForm(), 422 if request.method == "POST" else 200
     if form.validate_on_submit():
         try:
-            invited = groups.group_by_short_code(form.code.data or "", request.remote_addr or "")
+            invited, to_watch = groups.group_by_code(
+                form.code.data or "", request.remote_addr or ""
+            )
         except groups.TooManyGuessesError as error:
             add_error(form.code, str(error))
             status = 429
         else:
+            if invited and to_watch:
+                let_watch(invited)
+                return redirect(url_for("pad.watch"))
             if invited:
                 let_in(invited)
                 return redirect(url_for("home.index"))
@@ -71,6 +76,7 @@ def invite() -> str:
     return render_template(
         "joining/invite.html",
         group=group(),
+        watch_code=groups.watch_code(group()),
         urls=urls,
         base=asked if asked in urls else next(iter(urls), None),
         match_id=number_arg("match"),

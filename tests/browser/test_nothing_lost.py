@@ -1,0 +1,119 @@
+"""The outbox, on a bad network."""
+
+import json
+import random
+
+from playwright.sync_api import expect
+
+from companion.scoring.cards import NATURALS
+from tests.support.cards import case
+
+(REFERENCE,) = case("reference-deal")[0].deals
+TAP_EVERY_60_MS = """keys => keys.forEach((key, index) => setTimeout(() => {
+  document.querySelector(`.dock [data-key="${key}"]`).click();
+  window.tapped = index + 1;
+}, 60 * index))"""
+
+
+def at_the_keypad(phone):
+    phone.start_match()
+    phone.tap("Score deal 1")
+    phone.page.wait_for_load_state()
+    return phone
+
+
+def until_tapped(phone, count):
+    while phone.page.evaluate("window.tapped ?? 0") < count:
+        phone.page.wait_for_timeout(20)
+
+
+def test_200_quick_taps_arrive_once_and_in_order_through_a_crash(phone, server):
+    keys = random.Random(1).choices([rank.value for rank in NATURALS], k=200)
+    at_the_keypad(phone).tap("Left over")
+    page = phone.page
+    network = {"offline": False, "latency": 300, "downloadThroughput": -1, "uploadThroughput": -1}
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Network.enable")
+    devtools.send("Network.emulateNetworkConditions", network)
+    dropped = []
+
+    def drop_reply_after_commit(route):
+        url = route.request.url.replace(phone.base, server.url)
+        dropped.append(route.fetch(url=url, headers=route.request.all_headers()).text())
+        route.abort()
+
+    page.evaluate(TAP_EVERY_60_MS, keys)
+    until_tapped(phone, 30)
+    page.route("**/taps*", drop_reply_after_commit, times=1)
+    until_tapped(phone, 90)
+    server.kill()
+    phone.sees("waiting", "#kept")
+    phone.sees("Your taps are safe on this phone")
+    server.start()
+    until_tapped(phone, 200)
+    phone.all_kept(timeout=20_000)
+
+    assert '"outcome": "kept"' in dropped[0]
+    devtools.detach()
+    phone.finish()
+    phone.keys("K")
+    phone.finish()
+    phone.unfold("make a table ruling")  # on so many cards of one rank
+    phone.fill("What did the table decide?", "Counted twice over")
+    phone.tap("Save by table ruling")
+    phone.sees("is saved")
+    (match,) = json.loads(server.run("export"))["matches"]
+    assert match["deals"][0]["teams"][0]["leftovers"].split() == keys
+
+
+def test_taps_made_offline_are_delivered_after_the_page_was_closed(phone):
+    context, keypad = at_the_keypad(phone).page.context, phone.path
+    context.set_offline(True)
+    phone.keys("A", "2", "Joker", "K", "undo")
+    phone.sees("· 5 waiting")
+    expect(phone.find("#waiting li")).to_have_text(["ace", "deuce", "joker", "king", "undo"])
+    phone.has_total("0")
+    phone.page.close()
+
+    context.set_offline(False)
+    phone.page = context.new_page()
+    phone.go("/").sees("counting…")
+    phone.go(keypad).has_total("470")
+
+
+def test_finishing_waits_behind_the_taps(phone):
+    at_the_keypad(phone).page.context.set_offline(True)
+    phone.enter_cards(REFERENCE.entries[0])
+    phone.touch(phone.find("#finish-button"))
+    phone.sees("Sending…")
+    phone.page.context.set_offline(False)
+    phone.sees("Ben & Dot", "h1")
+    phone.go("/").sees("1,920")
+
+
+def test_taps_for_a_closed_deal_change_no_score_and_are_shown_to_their_owner(new_phone):
+    asleep = at_the_keypad(new_phone())
+    asleep.page.context.set_offline(True)
+    asleep.keys("J", "Joker")
+    scorer = new_phone()
+    scorer.play_deal(REFERENCE)
+
+    asleep.page.context.set_offline(False)
+    asleep.sees("Books: jack; Books: joker. They were for Ann & Cal in deal 1", "#uncounted")
+    asleep.go("/").sees("These taps were not counted")
+    expect(asleep.find(".pad tfoot td")).to_have_text(["1,920", "1,005"])
+    asleep.tap("Got it")
+    expect(asleep.find("#uncounted")).to_be_hidden()
+
+
+def test_a_reload_keeps_cards_selection_and_typing(phone):
+    at_the_keypad(phone).keys("K", "A")
+    phone.page.reload()
+    phone.keys("Joker")
+    phone.has_total("1,040")
+    phone.tap("Type points instead")
+    phone.fill("Points left over", "10+20+")
+    phone.all_kept()
+    phone.page.reload()
+    expect(phone.find("#left_points")).to_have_value("10+20+")
+    phone.has_total("?")

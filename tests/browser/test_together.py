@@ -1,0 +1,172 @@
+"""Several phones at one table."""
+
+from playwright.sync_api import expect
+
+from tests.support.cards import case
+from tests.support.chromium import ELSEWHERE
+
+(REFERENCE,) = case("reference-deal")[0].deals
+LEFT, RIGHT = REFERENCE.entries
+
+
+def two_phones(new_phone, sides=(1, 2)):
+    first = new_phone()
+    first.start_match()
+    second = new_phone()
+    for phone, side in zip((first, second), sides, strict=True):
+        phone.touch(phone.find(f"#side-{side}"))
+    return first, second
+
+
+def at_the_same_moment(phones, pattern, tap):
+    """Hold each phone's request until all have made theirs."""
+    held = []
+    for phone in phones:
+        phone.page.route(pattern, lambda route: held.append(route), times=1)
+        with phone.page.expect_request(pattern):
+            phone.find(tap).dispatch_event("click")
+    while len(held) < len(phones):
+        phones[0].page.wait_for_timeout(10)
+    for route in held:
+        route.continue_()
+
+
+def watcher(new_phone, member):
+    member.go("/invite")
+    return new_phone(invited=False).go(member.find("#watch-link").get_attribute("href"))
+
+
+def test_two_phones_enter_a_team_each_and_a_watch_only_screen_follows(new_phone):
+    first, second = two_phones(new_phone)
+    assert "/join" not in first.path
+    tv, pad = watcher(new_phone, new_phone()), new_phone()
+    tv.sees("50 to open")
+
+    first.enter_cards(LEFT)
+    second.keys("Q")
+    tv.sees("counting…")
+    first.sees("Done", "#finish-button")
+    first.finish()
+    expect(pad.find(".current a")).to_contain_text(["1,920", "counting…"])
+    second.keys("undo")
+    second.enter_cards(RIGHT)
+    second.finish()
+
+    expect(tv.find(".board b")).to_have_text(["1,920", "1,005"])
+    tv.sees("90 to open")
+    first.sees("Ann & Cal lead by 915")
+
+
+def test_a_phone_joins_by_typing_the_short_code(new_phone):
+    code = new_phone().go("/invite").find("#short-code").inner_text()
+    guest = new_phone(invited=False).go("/")
+    guest.fill("Short code", code.lower())
+    guest.tap("Join")
+    guest.sees("Start a match")
+
+
+def test_both_teams_going_out_at_once_yields_one(new_phone):
+    phones = two_phones(new_phone)
+    at_the_same_moment(phones, "**/taps*", "#went-out")
+    for phone in phones:
+        expect(phone.find("#kept")).not_to_contain_text("waiting")
+    out, other = sorted(phones, key=lambda phone: phone.find("#refusal").inner_text())
+    other.sees("is already ticked for", "#refusal")
+    expect(out.find("#went-out")).to_have_attribute("aria-pressed", "true")
+    expect(other.find("#went-out")).to_have_attribute("aria-pressed", "false")
+
+
+def test_two_phones_finishing_at_once_close_one_deal(new_phone):
+    phones = two_phones(new_phone)
+    for phone, entry in zip(phones, REFERENCE.entries, strict=True):
+        phone.enter_cards(entry)
+        phone.all_kept()
+    at_the_same_moment(phones, "**/finish*", "#finish-button")
+    for phone in phones:
+        phone.sees("lead by 915")
+    phones[0].go("/matches/1/changes")
+    expect(phones[0].page.get_by_text("saved")).to_have_text(["Deal 1 saved: 1,920 and 1,005"])
+
+
+def test_two_phones_share_a_team_and_keep_their_own_tab_and_undo(new_phone):
+    books, leftovers = two_phones(new_phone, sides=(1, 1))
+    leftovers.tap("Left over")
+    books.keys("K")
+    leftovers.keys("A")
+    books.has_total("550")
+    books.keys("2")
+    leftovers.has_total("360")
+    leftovers.keys("undo")
+    books.has_total("380")
+    expect(books.find("[data-tab=books]")).to_have_attribute("aria-pressed", "true")
+
+
+def test_colliding_typed_points_show_both_values_to_the_later_phone(new_phone):
+    first, later = two_phones(new_phone, sides=(1, 1))
+    for phone in (first, later):
+        phone.tap("Type points instead")
+    later.find("#meld_points").focus()
+    first.fill("Points left over", 30)
+    first.fill("Points of all melded cards", 350)
+    later.has_total("320")
+    expect(later.find("#left_points")).to_have_value("30")
+    expect(later.find("#meld_points")).to_be_focused()
+
+    later.page.keyboard.type("355")
+    later.sees("another phone entered 350, and you entered 355")
+    later.has_total("320")
+    later.tap("Use 355")
+    first.has_total("325")
+
+
+def test_a_change_elsewhere_does_not_eat_a_slow_press(new_phone):
+    slow, other = two_phones(new_phone, sides=(1, 1))
+    slow.keys("K", "Q")
+    slow.has_total("1,140")
+    slow.find("#meld-0").hover()
+    slow.page.mouse.down()
+    other.keys("J")
+    other.all_kept()
+    with slow.page.expect_response(lambda reply: "revision" in reply.url and reply.status == 200):
+        pass
+    slow.page.mouse.up()
+    slow.has_total("1,710")
+    expect(slow.find("#meld-0")).to_have_attribute("aria-pressed", "true")
+
+
+def test_outsiders_read_and_change_nothing(new_phone, server):
+    member, ousted = two_phones(new_phone, sides=(1, 1))
+    keypad = member.path
+    old_invitation = new_phone().go("/invite").find("#short-code").inner_text()
+    member.go("/invite").unfold("Shut out earlier phones")
+    member.tap("New invitation")
+    ousted.keys("K")
+    ousted.sees("This phone is not invited")
+    tv, stranger = watcher(new_phone, member), new_phone(invited=False)
+    tv.sees("Ann & Cal")
+
+    for phone in (ousted, tv, stranger):
+        for path in ("/", "/matches/1", keypad, "/history", "/invite", "/export.json"):
+            assert phone.go(path).path == "/join"
+        status = phone.page.evaluate(
+            """async () => {
+              const body = new FormData(document.querySelector("main form"));
+              return (await fetch("/matches/1/bin", { method: "POST", body })).status;
+            }"""
+        )
+        assert status == 403
+    stranger.fill("Short code", old_invitation)
+    stranger.tap("Join")
+    stranger.sees("That is not the code")
+
+    forged = f'<form method="post" action="{member.base}/matches/1/bin"><button>Win</button></form>'
+    # Another site gets no cookie sent. Another port of the same host does, but has no token.
+    for origin in (f"http://{ELSEWHERE}:{server.port}", f"{member.base.rpartition(':')[0]}:8"):
+        member.page.route(f"{origin}/", lambda r: r.fulfill(body=forged, content_type="text/html"))
+        member.page.goto(origin)
+        with member.page.expect_response("**/bin") as reply:
+            member.tap("Win")
+        assert reply.value.status in (400, 403)
+        member.page.wait_for_url("**/bin")
+        member.go("/matches/1")
+    expect(member.find(".current a")).to_contain_text(["not yet", "not yet"])

@@ -1,0 +1,191 @@
+import io
+import json
+import random
+
+import pytest
+
+from companion.counting.fields import LONGEST_FIELD
+from companion.dictation.errors import LONGEST_TEXT
+from companion.web import LARGEST_REQUEST
+from companion.web.forms.taps import MOST_TAPS
+from companion.web.screens import files
+from companion.web.screens.referee import MOST_STEPS
+from tests.support.app import words
+from tests.support.forms import forms_of
+
+NASTY = [
+    *(
+        "",
+        " ",
+        "0",
+        "1",
+        "2",
+        "7",
+        "-1",
+        "1.5",
+        "1e9",
+        "NaN",
+        "²",
+        "9" * 30,
+        "9" * 5000,
+        "x" * 3000,
+    ),
+    *("\0", "a\r\nb: c", "<script>", "{{7*7}}", "'; --", "%", "\u202e", "🂡", "[]", "{}", "null"),
+    *(
+        "K",
+        "R3",
+        "yes",
+        "say:?",
+        "say:three",
+        "pick:-1",
+        "top",
+        "0001-01-01",
+        "9999-12-31",
+        ",",
+        "1,2,3",
+    ),
+]
+QUERY_NAMES = [
+    "match",
+    "rules",
+    "deal",
+    "team",
+    "step",
+    "said",
+    "top",
+    "matching",
+    "opened",
+    "unfinished",
+    "unfinished_wilds",
+    "unplayable",
+    "books_clean",
+    "page",
+    "player",
+    "partner",
+    "since",
+    "until",
+    "words",
+    "into",
+    "by",
+    "checked",
+    "revision",
+    "address",
+    "draft",
+    "went_out",
+    "first",
+    "role-table1_a",
+    "role-table1_b",
+]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_route_answers_500_to_generated_bad_input(client, table, routes, seed, monkeypatch):
+    monkeypatch.setattr(files, "run_in_background", lambda _name, _work: None)
+    rng = random.Random(seed)
+    forms = {}
+    for route in routes:
+        for query in ({}, {"by": "points"}) if route.method == "GET" else ():
+            page = client.get(route.path, query_string=query)
+            for form in forms_of(page) if page.mimetype == "text/html" else ():
+                forms[(form.action or route.path).partition("?")[0]] = form
+    token, statuses = client.csrf_token(), set()
+    for route in rng.sample(routes, len(routes)):
+        form = forms.get(route.path)
+        names = sorted((form.names if form else set()) - {"csrf_token"} | {"taps", "rules"})
+        for _ in range(15):
+            query = {name: rng.choice(NASTY) for name in rng.sample(QUERY_NAMES, rng.randrange(6))}
+            spoilt = rng.sample(names, rng.randint(1, min(4, len(names))))
+            data = (form.fields if form else {}) | {name: rng.choice(NASTY) for name in spoilt}
+            if "file" in spoilt:
+                data["file"] = (io.BytesIO(rng.choice(NASTY).encode()), rng.choice(NASTY[:12]))
+            response = client.open(
+                route.path,
+                method=route.method,
+                query_string=query,
+                data=data | {"csrf_token": token} if route.method == "POST" else None,
+                headers={"HX-Request": "true"} if rng.random() < 0.2 else {},
+            )
+            assert response.status_code < 500, (route, query, data)
+            statuses.add(response.status_code)
+    assert statuses >= {200, 302, 404, 422}
+
+
+def test_no_batch_of_taps_answers_500(client, table):
+    rng = random.Random(0)
+    values = [*NASTY, None, 3, -1, 2**70, True, [], {}, "\ud800", "meld-0", "total", "went_out"]
+    keys = [
+        "K",
+        "2",
+        "B3",
+        "wild_meld",
+        "one_more",
+        "one_less",
+        "remove",
+        "step_up",
+        "say",
+        "type",
+        "use_cards",
+        "undo",
+    ]
+    outcomes = set()
+    for number in range(300):
+        tap = {"id": f"t{number}", "draft": table.path_values["draft_id"], "team": 0}
+        tap |= {"key": rng.choice(keys), "tab": rng.choice(["books", "open", "left"])}
+        names = rng.sample(["draft", "team", "key", "tab", *["target", "text", "seen"] * 3], 2)
+        (receipt,) = client.send_taps(tap | {name: rng.choice(values) for name in names})
+        outcomes.add(receipt["outcome"])
+    assert outcomes >= {"kept", "refused", "late"}
+    for way in ("cards", "points"):
+        assert table.secret in client.read(f"/counts/{table.path_values['draft_id']}/0", by=way)
+
+
+def test_the_limit_of_taps_in_a_request(client, table):
+    draft = table.path_values["draft_id"]
+    taps = [{"id": f"t{n}", "draft": draft, "team": 0, "key": "K"} for n in range(MOST_TAPS + 1)]
+    assert client.submit("/taps", {"taps": json.dumps(taps)}).status_code == 400
+    assert [receipt["outcome"] for receipt in client.send_taps(*taps[:-1])] == ["kept"] * MOST_TAPS
+
+
+@pytest.mark.parametrize(
+    ("tap", "longest"),
+    [({"key": "type", "target": "reason"}, LONGEST_FIELD), ({"key": "say"}, LONGEST_TEXT)],
+)
+def test_the_limit_of_text_in_a_tap(client, table, tap, longest):
+    tap |= {"draft": table.path_values["draft_id"], "team": 0}
+    too_long, longest_allowed = client.send_taps(
+        tap | {"id": "a", "text": "KKK".ljust(longest + 1, ".")}
+    ) + client.send_taps(tap | {"id": "b", "text": "KKK".ljust(longest, ".")})
+    assert (too_long["outcome"] == "kept", longest_allowed["outcome"] == "kept") == (False, True)
+
+
+def test_the_limit_of_a_request_body(client):
+    start = f"csrf_token={client.csrf_token()}&taps=[]&pad="
+    statuses = [
+        client.post(
+            "/taps", data=start.ljust(size, "x"), content_type="application/x-www-form-urlencoded"
+        ).status_code
+        for size in (LARGEST_REQUEST, LARGEST_REQUEST + 1)
+    ]
+    assert statuses == [200, 413]
+
+
+def test_an_upload_has_a_larger_limit(client, monkeypatch):
+    monkeypatch.setattr(files, "LARGEST_FILE", 2 * LARGEST_REQUEST)
+    allowed, refused = (
+        client.submit("/imports", {"file": (io.BytesIO(b"x" * size * LARGEST_REQUEST), "big.csv")})
+        for size in (2, 3)
+    )
+    assert (allowed.status_code, refused.status_code) == (302, 413)
+    assert "The most is 2 MB" in words(refused)
+
+
+def test_the_limit_of_steps_in_the_checker(client):
+    sizes = (MOST_STEPS, MOST_STEPS + 1)
+    assert [client.get("/check?" + "step=K&" * size).status_code for size in sizes] == [200, 414]
+
+
+@pytest.mark.parametrize("path", ["/matches/7", "/matches/99999999999999999999", "/nowhere"])
+def test_error_pages_look_like_the_app_and_lead_back(client, path):
+    response = client.get(path)
+    assert response.status_code == 404
+    assert "Back to the scores" in words(response)
