@@ -9,6 +9,7 @@ from typing import Any
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import URL, Connection, event, func, make_url, select
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import Session
 
@@ -18,7 +19,9 @@ from companion.storage.models import Base
 
 DATABASE_FILE = "companion.sqlite"
 BUSY_SECONDS = 15
-_SETUP_LOCK = 270  # any number that every process agrees on
+# PostgreSQL's advisory locks: any numbers that every process agrees on.
+_SETUP_LOCK = 270
+IN_USE_LOCK = 271
 
 db = SQLAlchemy(model_class=Base, session_options={"expire_on_commit": False})
 
@@ -41,7 +44,8 @@ def sqlite_url(path: Path) -> URL:
 
 def engine_options(url: URL) -> dict[str, Any]:
     if url.get_backend_name() != "sqlite":
-        return {"pool_pre_ping": True}
+        connect_args = {"client_encoding": "utf8", "connect_timeout": BUSY_SECONDS}
+        return {"pool_pre_ping": True, "connect_args": connect_args}
     # The driver's own transactions begin too late to stop lost updates; `writing` begins them.
     return {"connect_args": {"isolation_level": None, "timeout": BUSY_SECONDS}}
 
@@ -49,14 +53,20 @@ def engine_options(url: URL) -> dict[str, Any]:
 def connect(app: Flask, url: URL) -> None:
     app.config.update(SQLALCHEMY_DATABASE_URI=url, SQLALCHEMY_ENGINE_OPTIONS=engine_options(url))
     db.init_app(app)
-    if url.get_backend_name() == "sqlite":
-        with app.app_context():
-            event.listen(db.engine, "connect", _tune_sqlite)
+    on_connect = _tune_sqlite if url.get_backend_name() == "sqlite" else _mark_in_use
+    with app.app_context():
+        event.listen(db.engine, "connect", on_connect)
 
 
 def _tune_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _mark_in_use(connection: DBAPIConnection, _record: object) -> None:
+    """How a restore knows that the app is running. SQLite holds such a lock by itself."""
+    connection.cursor().execute(f"SELECT pg_advisory_lock_shared({IN_USE_LOCK})")
+    connection.commit()
 
 
 @contextmanager

@@ -17,12 +17,16 @@ READ_ONLY = (
 )
 DAMAGED = (
     "The database is damaged, and has been left as it is. "
-    "Run “companion restore” to see the backups and bring one back."
+    "Stop the app, then run “companion restore” to see the backups and bring one back."
 )
 BUSY = "The database is busy with another program. Wait a moment, then try again."
 UNREACHABLE = (
     "The PostgreSQL server cannot be reached. "
     "Check that it is running, and that COMPANION_DATABASE_URL is right."
+)
+NOT_ALLOWED = (
+    "PostgreSQL does not let the app write. "
+    "COMPANION_DATABASE_URL must name a writable database, and the user who owns it."
 )
 
 _BY_SQLITE_CODE = {
@@ -35,10 +39,21 @@ _BY_SQLITE_CODE = {
     sqlite3.SQLITE_NOTADB: DAMAGED,
     sqlite3.SQLITE_BUSY: BUSY,
 }
-_BY_SQLSTATE = {"53100": DISK_FULL, "XX001": DAMAGED, "XX002": DAMAGED, "40P01": BUSY}
+_DAMAGE_WITHOUT_A_CODE = ("unsupported file format", "Could not decode to UTF-8")
+_BY_SQLSTATE = {
+    "25006": NOT_ALLOWED,  # read_only_sql_transaction
+    "40P01": BUSY,  # deadlock_detected
+    "42501": NOT_ALLOWED,  # insufficient_privilege
+    "53100": DISK_FULL,  # disk_full
+    "55P03": BUSY,  # lock_not_available
+    "58030": DISK_FULL,  # io_error
+    "XX001": DAMAGED,  # data_corrupted
+    "XX002": DAMAGED,  # index_corrupted
+}
 _BY_ERRNO: dict[int | None, str] = {
     errno.ENOSPC: DISK_FULL,
     errno.EDQUOT: DISK_FULL,
+    errno.EIO: DISK_FULL,
     errno.EACCES: READ_ONLY,
     errno.EPERM: READ_ONLY,
     errno.EROFS: READ_ONLY,
@@ -57,6 +72,8 @@ def explain(error: BaseException) -> str | None:
     if isinstance(cause, StorageError):
         return str(cause)
     if isinstance(cause, sqlite3.Error):
+        if str(cause).startswith(_DAMAGE_WITHOUT_A_CODE):
+            return DAMAGED
         return _BY_SQLITE_CODE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
     if isinstance(cause, OSError):
         return _BY_ERRNO.get(cause.errno)

@@ -16,7 +16,7 @@ def copy_from_postgres(url: URL, path: Path) -> None:
         source.execution_options(isolation_level="REPEATABLE READ")  # one moment for all tables
         version = version_of(source)
         if version is None:
-            raise StorageError("The PostgreSQL database is empty, so there is nothing to back up.")
+            raise StorageError("The PostgreSQL database holds no scores to back up.")
         begin_exclusively(target)
         migrate(target, version)
         _copy_rows(_tables(target), source, target)
@@ -34,7 +34,9 @@ def copy_into_postgres(path: Path, url: URL) -> None:
         for table in metadata.sorted_tables:
             if "id" in table.c and table.c.id.type.python_type is int:
                 sequence = func.pg_get_serial_sequence(table.name, "id")
-                target.execute(select(func.setval(sequence, func.max(table.c.id))))
+                # Never lower, because a rollback does not undo this.
+                last = func.greatest(func.max(table.c.id), func.nextval(sequence))
+                target.execute(select(func.setval(sequence, last)))
         target.commit()
 
 

@@ -9,7 +9,7 @@ from alembic import command
 from alembic.config import Config as AlembicConfig
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, NullPool, create_engine
+from sqlalchemy import URL, Connection, NullPool, create_engine, inspect
 
 from companion.storage.database import engine_options, lock_server
 from companion.storage.faults import StorageError
@@ -52,9 +52,21 @@ def version_of(connection: Connection) -> str | None:
     return version
 
 
+def check_is_empty(connection: Connection) -> None:
+    if inspect(connection).get_table_names():
+        raise StorageError("The database holds another program’s tables. Choose an empty one.")
+
+
 def migrate(connection: Connection, version: str = "head") -> None:
     """Within the caller's transaction, so a migration that fails leaves no trace."""
     command.upgrade(alembic_config(connection), version)
+    if connection.dialect.name == "sqlite":  # whose foreign keys were off meanwhile
+        orphan = connection.exec_driver_sql("PRAGMA foreign_key_check").first()
+        if orphan:
+            raise StorageError(
+                f"The table “{orphan.table}” would refer to rows that are gone, "
+                "so the scores have been left as they are."
+            )
 
 
 def alembic_config(connection: Connection) -> AlembicConfig:

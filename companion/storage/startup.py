@@ -1,13 +1,16 @@
 """Make the database ready for use, without ever replacing one."""
 
-from sqlalchemy import URL, Connection, inspect
+import os
+
+from sqlalchemy import URL
 
 from companion.config import Config
 from companion.storage import backups
-from companion.storage.database import database_url
-from companion.storage.faults import DAMAGED, StorageError
+from companion.storage.database import DATABASE_FILE, database_url
+from companion.storage.faults import DAMAGED, READ_ONLY, StorageError
 from companion.storage.schema import (
     begin_exclusively,
+    check_is_empty,
     direct_connection,
     known_versions,
     migrate,
@@ -18,25 +21,33 @@ from companion.storage.schema import (
 def prepare_database(config: Config) -> URL:
     url = database_url(config)
     if not config.database_url:
-        config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _prepare_folder(config)
     with direct_connection(url) as connection:
-        if not backups.is_intact(connection):
+        if not backups.is_intact(connection, quick=True):
             raise StorageError(DAMAGED)
         begin_exclusively(connection)
         version = version_of(connection)
         if version is None:
-            _check_is_new(connection, config)
-        if version != known_versions()[0]:
-            if version:
-                backups.make_backup(config, backups.Occasion.MIGRATION)
+            check_is_empty(connection)
+            _check_nothing_is_lost(config)
+            migrate(connection)
+        elif version != known_versions()[0]:
+            backups.make_backup(config, backups.Occasion.MIGRATION)
             migrate(connection)
         connection.commit()
     return url
 
 
-def _check_is_new(connection: Connection, config: Config) -> None:
-    if inspect(connection).get_table_names():
-        raise StorageError("The database holds another program’s tables. Choose an empty one.")
+def _prepare_folder(config: Config) -> None:
+    config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not backups.has_sqlite_file(config):
+        _check_nothing_is_lost(config)  # before connecting, which would make an empty file
+    elif not os.access(config.data_dir / DATABASE_FILE, os.W_OK):
+        raise StorageError(READ_ONLY)  # SQLite would open it, and only refuse the first tap
+
+
+def _check_nothing_is_lost(config: Config) -> None:
+    # An empty PostgreSQL database beside old backups is the first step of moving to it.
     if not config.database_url and backups.list_backups(config):
         raise StorageError(
             f"The database in {config.data_dir} is missing or empty, but it has backups. Run "

@@ -1,26 +1,31 @@
 """Work that no tap should wait for."""
 
 from collections.abc import Callable
-from datetime import date
+from datetime import datetime
 from threading import Thread
 
 from flask import Flask, current_app, request
 
 from companion.services.errors import RefusedError
-from companion.storage.backups import make_daily_backup
+from companion.storage import backups
 from companion.storage.faults import explain
-from companion.web.context import config, local_today
+from companion.web.context import config
 
 
 def init_app(app: Flask) -> None:
-    backed_up: set[date] = set()
+    last_hour: datetime | None = None
 
     @app.before_request
     def back_up_on_first_change_of_day() -> None:
+        """It looks again in each hour of use, so that a backup that failed is made good."""
+        nonlocal last_hour
         settings = config()
-        if request.method == "POST" and settings.daily_backups and local_today() not in backed_up:
-            backed_up.add(local_today())
-            run_in_background("The daily backup", lambda: make_daily_backup(settings))
+        if request.method != "POST" or not settings.daily_backups:
+            return
+        hour = backups.local_time().replace(minute=0, second=0, microsecond=0)
+        if hour != last_hour:
+            last_hour = hour
+            run_in_background("The daily backup", lambda: backups.make_daily_backup(settings))
 
 
 def run_in_background(name: str, work: Callable[[], object]) -> None:
