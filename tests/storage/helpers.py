@@ -1,0 +1,89 @@
+"""Looking into a database from outside, and doing it harm."""
+
+import resource
+import sqlite3
+import threading
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from companion.config import Config
+from companion.storage.database import DATABASE_FILE, database_url, sqlite_url
+from companion.storage.models import Base
+from companion.storage.schema import direct_connection
+
+RELEASED = Path(__file__).parent / "released"
+PAGE = 4096
+
+
+def released_database(version, folder):
+    """The settings of a SQLite database as that version left it."""
+    folder.mkdir()
+    with closing(sqlite3.connect(folder / DATABASE_FILE)) as database:
+        database.execute("PRAGMA journal_mode=WAL")
+        database.executescript((RELEASED / f"{version}.sql").read_text("utf-8"))
+    return Config(folder, daily_backups=False)
+
+
+def file_of(config):
+    return config.data_dir / DATABASE_FILE
+
+
+def rows(source):
+    """Every row of every table, of a Config's database or of a backup."""
+    with _connection(source) as connection:
+        return {
+            table.name: connection.execute(table.select().order_by(*table.primary_key)).all()
+            for table in Base.metadata.sorted_tables
+        }
+
+
+def sql(source, statement):
+    with _connection(source) as connection:
+        result = connection.exec_driver_sql(statement)
+        found = result.all() if result.returns_rows else None
+        connection.commit()
+    return found
+
+
+def _connection(source):
+    url = database_url(source) if isinstance(source, Config) else sqlite_url(source)
+    return direct_connection(url)
+
+
+def overwrite(path, offset, content):
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.write(content)
+
+
+def spoil_table(path, table):
+    ((page,),) = sql(path, f"SELECT rootpage FROM sqlite_master WHERE name = '{table}'")
+    overwrite(path, (page - 1) * PAGE, b"\xff" * PAGE)
+
+
+DAMAGE = {
+    "no database": lambda path: path.write_text("Milk, eggs, two decks of cards\n" * 50),
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[: 9 * PAGE]),
+    "a table": lambda path: spoil_table(path, "deals"),
+    "the schema": lambda path: overwrite(
+        path, path.read_bytes().find(b"CREATE TABLE"), b"CREATE \xff"
+    ),
+    "the format number": lambda path: overwrite(path, 47, b"\xff"),
+}
+
+
+@contextmanager
+def full_disk(room=0):
+    """The system refuses this process any write beyond `room` bytes into a file."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def wait_for_background(name):
+    for thread in threading.enumerate():
+        if thread.name == name:
+            thread.join()
