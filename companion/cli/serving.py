@@ -100,7 +100,8 @@ def _announce(config: Config) -> str:
     if group is None:
         click.echo("For the invitations, run “companion group list”.")
     elif urls:
-        click.echo("\nTo add a phone on the same Wi-Fi, point its camera at this:")
+        where = "" if config.public_url else " on the same Wi-Fi"
+        click.echo(f"\nTo add a phone{where}, point its camera at this:")
         _print_qr_code(f"{urls[0]}/join/{group.invitation}")
         click.echo(f"Or go to {urls[0]} and type the code {group.short_code}")
         for url in urls[1:]:

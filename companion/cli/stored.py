@@ -11,7 +11,6 @@ from companion.cli.options import (
     data_option,
     group_option,
     load_config,
-    opened_app,
     opened_group,
     plain_errors,
     reading,
@@ -102,7 +101,7 @@ def backup(file: Path | None, data: Path | None) -> None:
     if file and (file.exists() or not file.absolute().parent.is_dir()):
         raise click.ClickException(f"{file}: Name a new file, in a folder that exists.")
     config = load_config(data)
-    with opened_app(config):
+    with plain_errors():
         click.echo(make_backup(config, Occasion.ASKED, file))
 
 

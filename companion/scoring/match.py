@@ -88,8 +88,9 @@ class Match:
 
 def tidy_text(text: str) -> str:
     """One line, without control characters or stray spaces."""
-    kept = (" " if unicodedata.category(char) in ("Cc", "Cs", "Cn") else char for char in text)
-    return " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
+    if not text.isprintable():
+        text = "".join(" " if unicodedata.category(c) in ("Cc", "Cs", "Cn") else c for c in text)
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def name_key(name: str) -> str:

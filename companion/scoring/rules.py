@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from types import MappingProxyType
 
 from companion.scoring.cards import NATURALS, Card
@@ -82,7 +83,7 @@ class Rules:
     def red_threes_are_tabled(self) -> bool:
         return bool(self.red_three_bonus or self.all_red_threes_bonus)
 
-    @property
+    @cached_property
     def special_ranks(self) -> tuple[Card, ...]:
         """Ranks whose clean books pay their own bonus or are needed to go out."""
         named = set(self.book_bonus).union(*self.books_to_go_out)

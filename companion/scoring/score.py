@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from companion.scoring.cards import Card
 from companion.scoring.entry import Entry
@@ -34,7 +35,7 @@ class Line:
 class Score:
     lines: tuple[Line, ...]
 
-    @property
+    @cached_property
     def total(self) -> int:
         return sum(line.points for line in self.lines)
 

@@ -1,6 +1,5 @@
 """What every change to a match has in common: its lock, its caches and its list of changes."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -8,29 +7,18 @@ from typing import Any
 from sqlalchemy import select
 
 from companion.counting.side import Side
-from companion.scoring.match import name_key
 from companion.scoring.pad import Pad, score_match
-from companion.scoring.rules import DIRTY, WILD
-from companion.scoring.settings import rules_title
-from companion.scoring.story import comeback
 from companion.services.errors import NotFoundError
+from companion.services.figures import match_figures, team_figures
+from companion.services.groups import lock_group
 from companion.storage.database import db, writing
 from companion.storage.models import (
     PUBLISHED,
     Change,
-    DealRecord,
     Draft,
     MatchRecord,
-    Player,
-    Result,
-    Seat,
-    Status,
-    TeamRecord,
     now,
-    rules_key,
 )
-from companion.transfer.deal_document import write_deal
-from companion.transfer.sheets.finishing import FINAL_TOTALS
 
 
 def find_match(group_id: int, match_id: int, *, lock: bool = False) -> MatchRecord:
@@ -41,14 +29,20 @@ def find_match(group_id: int, match_id: int, *, lock: bool = False) -> MatchReco
 
 
 @contextmanager
-def editing_match(group_id: int, match_id: int) -> Iterator[MatchRecord]:
+def editing_match(
+    group_id: int, match_id: int, *, with_group: bool = False
+) -> Iterator[MatchRecord]:
     """Change a match under its lock, then bring up to date all that follows from it."""
     with writing():
+        if with_group:  # always before a match's lock, or two changes could deadlock
+            lock_group(group_id)
         record = find_match(group_id, match_id, lock=True)
         yield record
         pad = score_match(record.to_match())
-        cache_results(record, pad)
-        open_next_deal(record, pad)
+        _assign(record, match_figures(pad))
+        for team in record.teams:
+            _assign(team, team_figures(pad, team.position))
+        open_next_deal(record.id, pad)
         touch(record)
 
 
@@ -62,37 +56,6 @@ def log_change(record: MatchRecord, description: str, **details: Any) -> None:
     db.session.add(Change(match_id=record.id, description=description, **details))
 
 
-def build_record(group_id: int, pad: Pad, players: Mapping[str, Player]) -> MatchRecord:
-    """`players` go by their keys."""
-    match = pad.match
-    record = MatchRecord(
-        group_id=group_id,
-        played=match.played,
-        note=match.note,
-        rules=match.rules,
-        rules_name=match.rules_name or rules_title(match.rules),
-        first_dealer=match.first_dealer,
-        abandoned=match.abandoned,
-        teams=[
-            TeamRecord(
-                position=position,
-                name=team.name,
-                seats=[
-                    Seat(position=seat, player=players[name_key(name)])
-                    for seat, name in enumerate(team.players)
-                ],
-            )
-            for position, team in enumerate(match.teams)
-        ],
-        deals=[
-            DealRecord(number=number, document=stored_deal(write_deal(deal)))
-            for number, deal in enumerate(match.deals, 1)
-        ],
-    )
-    cache_results(record, pad)
-    return record
-
-
 def stored_deal(document: dict[str, Any]) -> dict[str, Any]:
     """A stored deal stands: a later change may flag it, but never drops it."""
     return {**document, "stands": True}
@@ -103,48 +66,13 @@ def open_draft(match_id: int, number: int) -> Draft | None:
     return db.session.scalar(query)
 
 
-def open_next_deal(record: MatchRecord, pad: Pad) -> None:
+def open_next_deal(match_id: int, pad: Pad) -> None:
     """Ahead of time, so that opening the keypad changes nothing and all phones share one."""
-    if not pad.finished and open_draft(record.id, pad.next_deal) is None:
+    if not pad.finished and open_draft(match_id, pad.next_deal) is None:
         sides = [Side()] * len(pad.match.teams)
-        db.session.add(Draft(match_id=record.id, number=pad.next_deal, sides=sides))
+        db.session.add(Draft(match_id=match_id, number=pad.next_deal, sides=sides))
 
 
-def cache_results(record: MatchRecord, pad: Pad) -> None:
-    unfinished = Status.ABANDONED if record.abandoned else Status.PLAYING
-    record.status = Status.FINISHED if pad.finished else unfinished
-    record.day = record.played.toordinal() if record.played else 0
-    record.note_key = name_key(record.note)
-    record.rules_key = rules_key(record.settings)
-    for team in record.teams:
-        _cache_team(team, pad)
-
-
-def _cache_team(team: TeamRecord, pad: Pad) -> None:
-    index = team.position
-    entries = [scored.deal.entries[index] for scored in pad.deals]
-    itemised = [entry for entry in entries if entry.total is None]
-    books: Counter[str] = Counter()
-    for entry in itemised:
-        books.update(entry.tally(pad.match.rules).books)
-    team.scores = [scored.scores[index].total for scored in pad.deals]
-    team.total = pad.totals[index]
-    team.result = _result(pad, index)
-    deal_scores = [] if pad.match.rules_name == FINAL_TOTALS else team.scores
-    team.deals = len(deal_scores)
-    team.best_deal = max(deal_scores, default=0)
-    team.comeback = comeback(pad, index)
-    team.itemised_deals = len(itemised)
-    team.clean_books = books.total() - books[DIRTY] - books[WILD]
-    team.dirty_books = books[DIRTY]
-    team.wild_books = books[WILD]
-    team.known_endings = sum(scored.deal.ending_is_known for scored in pad.deals)
-    team.times_out = sum(entry.went_out for entry in entries)
-
-
-def _result(pad: Pad, team: int) -> Result | None:
-    if not pad.finished:
-        return None
-    if team not in pad.winners:
-        return Result.LOST
-    return Result.WON if len(pad.winners) == 1 else Result.DRAWN
+def _assign(record: object, columns: Mapping[str, Any]) -> None:
+    for name, value in columns.items():
+        setattr(record, name, value)

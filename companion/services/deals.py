@@ -9,7 +9,7 @@ from companion.counting.typed import side_from
 from companion.scoring.pad import score_match
 from companion.scoring.wording import listed, points
 from companion.services.bookkeeping import editing_match, log_change, open_draft, stored_deal
-from companion.services.drafts import Count, find_count, lock_count
+from companion.services.drafts import Count, find_count
 from companion.services.errors import NotFoundError, RefusedError
 from companion.storage.database import db
 from companion.storage.models import Change, DealRecord, Draft, MatchRecord
@@ -83,7 +83,7 @@ def can_undo(record: MatchRecord, change: Change) -> bool:
 @contextmanager
 def _editing_count(group_id: int, draft_id: str, team: int = 0) -> Iterator[Count]:
     with editing_match(group_id, find_count(group_id, draft_id, team).record.id):
-        count = lock_count(group_id, draft_id, team)
+        count = find_count(group_id, draft_id, team)
         yield count
         count.draft.sides = count.sides
 

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from sqlalchemy import bindparam, or_, select
+from sqlalchemy.orm import contains_eager
+
 from companion.counting.fields import field_label
 from companion.counting.side import Side
 from companion.counting.typed import SideReading, read_fields
@@ -12,10 +15,19 @@ from companion.scoring.pad import ScoredDeal, score_deal
 from companion.scoring.problems import errors
 from companion.scoring.score import score_entry
 from companion.scoring.terms import Terms
-from companion.services.bookkeeping import find_match
 from companion.services.errors import NotFoundError
 from companion.storage.database import db
-from companion.storage.models import Draft, MatchRecord, Shelf, Status
+from companion.storage.models import PUBLISHED, Draft, MatchRecord, Shelf, Status
+
+# Built once, because every tap and poll runs them.
+_DRAFT = (
+    select(Draft)
+    .join(Draft.match)
+    .where(Draft.id == bindparam("draft"), MatchRecord.group_id == bindparam("group"))
+    .where(or_(*(MatchRecord.shelf == shelf for shelf in PUBLISHED)))
+)
+_WHOLE_DRAFT = _DRAFT.options(contains_eager(Draft.match).joinedload(MatchRecord.teams))
+_LOCK_MATCH = _DRAFT.with_only_columns(MatchRecord.id).with_for_update(of=MatchRecord)
 
 
 @dataclass(frozen=True)
@@ -74,17 +86,15 @@ class Count:
 
 
 def find_count(group_id: int, draft_id: str, team: int = 0) -> Count:
-    draft = db.session.get(Draft, draft_id)
+    found = db.session.scalars(_WHOLE_DRAFT, {"group": group_id, "draft": draft_id})
+    draft = found.unique().one_or_none()
     if draft is None or not 0 <= team < len(draft.stored_sides):
         raise NotFoundError
-    return Count(draft, find_match(group_id, draft.match_id))
+    return Count(draft, draft.match)
 
 
 def lock_count(group_id: int, draft_id: str, team: int = 0) -> Count:
     """Within a transaction, the draft as it is once its match is ours."""
-    count = find_count(group_id, draft_id, team)
-    if db.session.connection().dialect.name != "sqlite":  # which has a single writer anyway
-        db.session.expire_all()
-        find_match(group_id, count.draft.match_id, lock=True)
-        db.session.refresh(count.draft)
-    return count
+    if db.session.get_bind().dialect.name != "sqlite":  # which has a single writer anyway
+        db.session.execute(_LOCK_MATCH, {"group": group_id, "draft": draft_id})
+    return find_count(group_id, draft_id, team)

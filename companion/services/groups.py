@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Protocol, TypeVar
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from companion.scoring.match import check_name, name_key, tidy_text
@@ -22,6 +22,8 @@ CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that looks like another
 GUESS_WINDOW = timedelta(minutes=10)
 GUESSES_PER_ADDRESS = 10
 GUESSES_IN_ALL = 100  # an address is easy to change
+
+_BY_INVITATION = select(Group).where(Group.invitation == bindparam("token"))  # every request
 
 
 class _Owned(Protocol):
@@ -79,11 +81,11 @@ def named_group(name: str | None) -> Group:
 
 
 def group_by_invitation(token: str) -> Group | None:
-    return db.session.scalar(select(Group).filter_by(invitation=tidy_text(token)))
+    return db.session.scalar(_BY_INVITATION, {"token": token})
 
 
 def group_by_watch_token(token: str) -> Group | None:
-    return db.session.scalar(select(Group).filter_by(watch_token=tidy_text(token)))
+    return db.session.scalar(select(Group).filter_by(watch_token=token))
 
 
 def watch_code(group: Group) -> str:

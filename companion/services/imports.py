@@ -9,11 +9,11 @@ from sqlalchemy import Update, delete, select, update
 
 from companion.scoring.match import tidy_text
 from companion.scoring.pad import Pad, score_match
-from companion.services.bookkeeping import build_record, open_next_deal
 from companion.services.errors import RefusedError
 from companion.services.groups import editing_group, find_owned
 from companion.services.import_plan import fingerprint, plan_import, refusals
-from companion.services.players import enrol, forget_unseated
+from companion.services.new_matches import NewMatch, add_matches
+from companion.services.players import forget_unseated
 from companion.storage.database import db
 from companion.storage.faults import explain
 from companion.storage.models import (
@@ -32,7 +32,7 @@ from companion.transfer.preview import Choices
 from companion.transfer.reading import UnreadableError
 
 BATCH = 50
-PAUSE_SECONDS = 0.02  # SQLite has one writer and no queue, so leave the tables a gap
+PAUSE_SECONDS = 0.01  # SQLite has one writer and no queue, so leave the tables a gap
 STALLED_AFTER = timedelta(minutes=2)
 UPLOADS_KEPT = timedelta(days=1)
 _LONG_AGO = datetime.fromisoformat("2000-01-01")
@@ -107,9 +107,10 @@ def _run(
             raise RefusedError(refused[0])
         plan = plan_import(group_id, pads)
         for start in range(0, len(plan.new), BATCH):
+            batch = [_staged(pad, import_id) for pad in plan.new[start : start + BATCH]]
             with _running(group_id, import_id) as record:
-                record.to_store = len(plan.new)
-                _store(record, plan.new[start : start + BATCH])
+                add_matches(group_id, batch)
+                record.stored, record.to_store = start + len(batch), len(plan.new)
             if progress:
                 progress(record.stored, record.to_store)
             time.sleep(PAUSE_SECONDS)
@@ -153,18 +154,14 @@ def _running(group_id: int, import_id: int) -> Iterator[Import]:
         yield record
 
 
-def _store(source: Import, pads: Sequence[Pad]) -> None:
-    players = enrol(source.group_id, (name for pad in pads for name in pad.match.seating))
-    records = [build_record(source.group_id, pad, players) for pad in pads]
-    for record, pad in zip(records, pads, strict=True):
-        record.shelf = Shelf.HIDDEN_BIN if pad.match.binned else Shelf.HIDDEN
-        record.import_id, record.imported_as = source.id, fingerprint(pad)
-        record.touched_at = _LONG_AGO  # so that tonight's match stays in front
-    db.session.add_all(records)
-    db.session.flush()
-    for record, pad in zip(records, pads, strict=True):
-        open_next_deal(record, pad)
-    source.stored += len(pads)
+def _staged(pad: Pad, import_id: int) -> NewMatch:
+    return NewMatch.of(
+        pad,
+        shelf=Shelf.HIDDEN_BIN if pad.match.binned else Shelf.HIDDEN,
+        import_id=import_id,
+        imported_as=fingerprint(pad),
+        touched_at=_LONG_AGO,  # so that tonight's match stays in front
+    )
 
 
 def _give_up(group_id: int, import_id: int, error: BaseException) -> None:

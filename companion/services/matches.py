@@ -11,15 +11,14 @@ from companion.scoring.pad import Pad, score_match
 from companion.scoring.rules import Rules
 from companion.scoring.wording import listed
 from companion.services.bookkeeping import (
-    build_record,
     editing_match,
     find_match,
     log_change,
-    open_next_deal,
 )
 from companion.services.errors import RefusedError
-from companion.services.groups import editing_group, lock_group
+from companion.services.groups import editing_group
 from companion.services.house_rules import NamedRules
+from companion.services.new_matches import NewMatch, add_matches
 from companion.services.players import enrol, forget_unseated
 from companion.storage.models import MatchRecord, Shelf, Status
 
@@ -31,12 +30,10 @@ def start_match(group_id: int, match: Match, start_token: str | None = None) -> 
         started = select(MatchRecord).filter_by(group_id=group_id, start_token=start_token)
         if start_token and (record := session.scalar(started)):
             return record
-        pad = score_match(match)
-        record = build_record(group_id, pad, enrol(group_id, match.seating))
-        record.start_token = start_token
-        session.add(record)
-        session.flush()
-        open_next_deal(record, pad)
+        (match_id,) = add_matches(
+            group_id, [NewMatch.of(score_match(match), start_token=start_token)]
+        )
+        record = find_match(group_id, match_id)
         log_change(record, "Match started")
     return record
 
@@ -54,9 +51,8 @@ def start_rematch(group_id: int, match_id: int, *, swap: bool, today: date) -> M
 def edit_details(
     group_id: int, match_id: int, teams: Sequence[Team], played: date | None, note: str
 ) -> None:
-    with editing_match(group_id, match_id) as record:
+    with editing_match(group_id, match_id, with_group=True) as record:
         _check_seats(teams, record.rules)
-        lock_group(group_id)
         was = record.to_match(with_deals=False)
         players = enrol(group_id, (name for team in teams for name in team.players))
         for stored, team in zip(record.teams, teams, strict=True):

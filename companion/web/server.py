@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+import sys
 
 import waitress
 from flask import Flask
@@ -13,6 +14,7 @@ from companion.web import LARGEST_REQUEST
 
 def serve(app: Flask, listener: socket.socket) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
+    sys.setswitchinterval(0.001)  # a tap waits this long for a busy import, at every query
     waitress.serve(
         app,
         sockets=[listener],

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date
+from functools import lru_cache
 
-from flask import Flask
+from flask import Flask, get_template_attribute
 from wtforms import Field, FieldList, FormField
 
 from companion.counting.tap import Tab
@@ -34,6 +35,10 @@ def init_app(app: Flask) -> None:
         Card=Card,
         NATURALS=NATURALS,
         Tab=Tab,
+        # Every tap redraws all of a side's cards, and the same few melds come up all evening.
+        fan=lru_cache(maxsize=2048)(
+            lambda cards: get_template_attribute("macros/cards.html", "draw_fan")(cards)
+        ),
         from_htmx=from_htmx,
         is_member=is_member,
         meld_with_top=meld_with_top,

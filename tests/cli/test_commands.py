@@ -123,6 +123,11 @@ def test_import_and_export(run, tmp_path):
     assert run(f"import {tmp_path / 'all.xlsx'} --dry-run").out == dry.out
 
 
+def test_a_backup_of_a_mistyped_folder_is_no_success(run, tmp_path):
+    assert run(f"backup --data {tmp_path / 'typo'}").status == 2
+    assert not list(tmp_path.rglob("*.sqlite"))
+
+
 def test_a_busy_port_names_the_option(run):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = run(f"--host 127.0.0.1 --port {taken.getsockname()[1]} --no-browser")

@@ -1,6 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from threading import Barrier
 
 import pytest
 
@@ -15,7 +13,7 @@ from companion.services.drafts import find_count
 from companion.services.errors import RefusedError
 from companion.services.taps import apply_taps
 from companion.storage.database import db
-from tests.support.app import draft_of, enter, play, start, tap
+from tests.support.app import at_once, draft_of, enter, play, start, tap
 from tests.support.cards import PAIRS, case, entry
 
 (REFERENCE,) = case("reference-deal")[0].deals
@@ -38,20 +36,6 @@ def pad(group_id, match_id):
         return score_match(find_match(group_id, match_id).to_match())
 
     return current
-
-
-def at_once(app, *jobs):
-    barrier = Barrier(len(jobs))
-
-    def run(job):
-        with app.app_context():
-            barrier.wait()
-            return job()
-
-    with ThreadPoolExecutor(len(jobs)) as pool:
-        results = list(pool.map(run, jobs))
-    db.session.expire_all()
-    return results
 
 
 def test_a_tap_sent_again_is_applied_once_and_gets_the_same_receipt(group_id, draft):

@@ -10,7 +10,7 @@ from companion.services.bookkeeping import find_match
 from companion.services.errors import RefusedError
 from companion.services.history import Filters
 from companion.storage.models import Shelf
-from tests.support.app import play, start, store
+from tests.support.app import at_once, play, start, store
 from tests.support.cards import PAIRS, case, paper
 from tests.support.tables import random_match
 
@@ -66,6 +66,19 @@ def test_a_wrong_name_is_mended_in_one_match_alone(group_id):
     matches.edit_details(group_id, first, (Team(("Dot",)), Team(("Ben",))), TODAY, "Rain")
     assert list(ids(group_id)) == ["Ann", "Ben", "Cal", "Dot"]
     assert find_match(group_id, second).labels == ["Ann", "Cal"]
+
+
+def test_editing_a_match_while_its_player_is_renamed_does_not_deadlock(app, group_id):
+    match_id = start(group_id)
+    north = ids(group_id)["North"]
+
+    def edit():
+        for number in range(40):
+            matches.edit_details(group_id, match_id, PAIRS, TODAY, f"Note {number}")
+
+    at_once(app, edit, lambda: [players.rename_player(group_id, north, "NORTH") for _ in range(40)])
+    record = find_match(group_id, match_id)
+    assert (record.note, record.labels[0]) == ("Note 39", "NORTH & South")
 
 
 def test_a_match_keeps_its_own_copy_of_the_rules(group_id):

@@ -4,8 +4,10 @@ import json
 import os
 import re
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from html import unescape
+from threading import Barrier
 
 from flask.testing import FlaskClient
 from sqlalchemy import NullPool, create_engine, make_url, select
@@ -116,3 +118,17 @@ def everything_stored():
         table.name: sorted(map(repr, db.session.execute(table.select())))
         for table in Base.metadata.sorted_tables
     }
+
+
+def at_once(app, *jobs):
+    barrier = Barrier(len(jobs))
+
+    def run(job):
+        with app.app_context():
+            barrier.wait()
+            return job()
+
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        results = list(pool.map(run, jobs))
+    db.session.expire_all()
+    return results

@@ -1,0 +1,78 @@
+"""Adding matches to the database, one or thousands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from sqlalchemy import insert
+
+from companion.scoring.match import name_key
+from companion.scoring.pad import Pad
+from companion.scoring.settings import rules_title
+from companion.services.bookkeeping import open_next_deal, stored_deal
+from companion.services.figures import match_figures, team_figures
+from companion.services.players import enrol
+from companion.storage.database import db
+from companion.storage.models import DealRecord, MatchRecord, Seat, TeamRecord, dump_rules
+from companion.transfer.deal_document import write_deal
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class NewMatch:
+    """Its rows but for their ids, worked out before any lock is taken."""
+
+    pad: Pad
+    match: Row
+    teams: list[Row]
+    deals: list[Row]
+
+    @classmethod
+    def of(cls, pad: Pad, **columns: Any) -> Self:
+        match = pad.match
+        details = {
+            "played": match.played,
+            "note": match.note,
+            "settings": dump_rules(match.rules),
+            "rules_name": match.rules_name or rules_title(match.rules),
+            "first_dealer": match.first_dealer,
+            "abandoned": match.abandoned,
+        }
+        teams = [
+            {"position": position, "name": team.name, **team_figures(pad, position)}
+            for position, team in enumerate(match.teams)
+        ]
+        deals = [
+            {"number": number, "document": stored_deal(write_deal(deal))}
+            for number, deal in enumerate(match.deals, 1)
+        ]
+        return cls(pad, details | match_figures(pad) | columns, teams, deals)
+
+
+def add_matches(group_id: int, new: Sequence[NewMatch]) -> list[int]:
+    """Call it under the group's lock. Returns their ids."""
+    players = enrol(group_id, (name for each in new for name in each.pad.match.seating))
+    db.session.flush()
+    match_ids = _insert(MatchRecord, [each.match | {"group_id": group_id} for each in new])
+    added = list(zip(match_ids, new, strict=True))
+    team_ids = _insert(
+        TeamRecord, [t | {"match_id": id_} for id_, each in added for t in each.teams]
+    )
+    teams = (team for each in new for team in each.pad.match.teams)
+    seats = [
+        {"team_id": team_id, "position": position, "player_id": players[name_key(name)].id}
+        for team_id, team in zip(team_ids, teams, strict=True)
+        for position, name in enumerate(team.players)
+    ]
+    db.session.connection().execute(insert(Seat), seats)
+    if deals := [deal | {"match_id": id_} for id_, each in added for deal in each.deals]:
+        db.session.connection().execute(insert(DealRecord), deals)
+    for match_id, each in added:
+        open_next_deal(match_id, each.pad)
+    return match_ids
+
+
+def _insert(model: type[MatchRecord | TeamRecord], rows: list[Row]) -> list[int]:
+    statement = insert(model).returning(model.id, sort_by_parameter_order=True)
+    return list(db.session.connection().scalars(statement, rows))
