@@ -1,0 +1,34 @@
+"""Measure everything in docs/speed.md, or only what is named: python -m benchmarks club"""
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import opening_search
+from benchmarks.club import club
+from benchmarks.decades import decades
+from benchmarks.taps import paint, reply
+from tests.support.crashing import survive_kills
+
+
+def search(_: Path) -> Iterator[str]:
+    for name, milliseconds in opening_search.measure().items():
+        yield f"{name}: {milliseconds:.1f} ms"
+
+
+def kills(folder: Path) -> Iterator[str]:
+    yield str(survive_kills(folder, rounds=500, seed=0))
+
+
+BENCHMARKS = {each.__name__: each for each in (reply, paint, club, decades, search, kills)}
+
+if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start compiles the app anew
+    if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
+        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from: {', '.join(BENCHMARKS)}.")
+    for name in sys.argv[1:] or BENCHMARKS:
+        with TemporaryDirectory() as folder:
+            for line in BENCHMARKS[name](Path(folder)):
+                print(f"{name:8} {line}", flush=True)

@@ -1,0 +1,29 @@
+"""The yardstick for a tap: a Flask view that commits one row, on the same stack and settings."""
+
+import socket
+import sys
+from pathlib import Path
+
+from flask import Flask, request
+
+from companion.storage.database import connect, db, sqlite_url
+from companion.storage.models import WrongCode
+from companion.web.server import serve
+
+app = Flask(__name__)
+
+
+@app.post("/")
+def commit_one_row() -> str:
+    db.session.add(WrongCode(address=request.form["text"]))
+    db.session.commit()
+    return "ok"
+
+
+if __name__ == "__main__":
+    connect(app, sqlite_url(Path(sys.argv[1])))
+    with app.app_context():
+        db.create_all()
+    listener = socket.create_server(("127.0.0.1", 0))
+    print(listener.getsockname()[1], flush=True)
+    serve(app, listener)

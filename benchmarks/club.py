@@ -1,0 +1,82 @@
+"""Fifty tables of four phones. Each phone polls, and one at each table also taps."""
+
+import random
+import re
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from benchmarks.client import Client, invitation_of, p95
+from tests.support.app import POSTGRES, scratch_database
+from tests.support.server import Server
+
+TABLES = 50
+SECONDS = 40
+POLL_SECONDS = 2
+
+
+def club(folder: Path) -> Iterator[str]:
+    with Server(folder) as server:
+        yield f"SQLite, one process: {_play([server])}"
+    if not POSTGRES:
+        yield "PostgreSQL: not measured. Run this under scripts/with_postgres."
+        return
+    with scratch_database() as url, ExitStack() as running:
+        servers = [
+            running.enter_context(Server(folder / name, COMPANION_DATABASE_URL=url))
+            for name in "ab"
+        ]
+        yield f"PostgreSQL, two processes: {_play(servers)}"
+
+
+def _play(servers: list[Server]) -> str:
+    invitation, rng = invitation_of(servers[0]), random.Random(0)
+
+    def phone() -> Client:
+        return Client(rng.choice(servers).port).join(invitation)
+
+    tappers, pollers, pads = [], [], []
+    for _ in range(TABLES):
+        scorer = phone()
+        pad, draft = scorer.start_match()
+        pads.append(pad)
+        tappers.append(partial(scorer.tap, draft))
+        # Two phones are on a keypad and two on the pad. Nearly every poll finds a change.
+        for path in (f"/counts/{draft}/0", f"/counts/{draft}/1", pad, pad):
+            pollers.append(partial(_poll, phone(), path))
+    start = time.perf_counter() + 1
+    with ThreadPoolExecutor(len(tappers) + len(pollers)) as pool:
+        jobs = [
+            [pool.submit(_repeat, act, start + rng.random() * gap, gap) for act in actions]
+            for actions, gap in ((tappers, 1), (pollers, POLL_SECONDS))
+        ]
+    # An error in any request is raised here.
+    taps, polls = ([ms for job in kind for ms in job.result()] for kind in jobs)
+    reader = phone()
+    stored = sum(
+        int(re.findall(r"(\d+) taps", reader.request(f"{pad}/changes"))[0]) for pad in pads
+    )
+    return (
+        f"taps median {median(taps):.0f} ms, p95 {p95(taps):.0f} ms; "
+        f"polls median {median(polls):.0f} ms, p95 {p95(polls):.0f} ms; "
+        f"{stored} of {len(taps)} taps stored"
+    )
+
+
+def _poll(phone: Client, path: str, _number: int) -> None:
+    phone.poll(path)
+
+
+def _repeat(action: Callable[[int], None], start: float, gap: int) -> list[float]:
+    """Timed from when each request was due, so that a slow server cannot hide its queue."""
+    times = []
+    for number in range(SECONDS // gap):
+        due = start + number * gap
+        time.sleep(max(0, due - time.perf_counter()))
+        action(number)
+        times.append((time.perf_counter() - due) * 1000)
+    return times

@@ -1,0 +1,102 @@
+"""Ten thousand matches, every card entered: importing them, and living with them."""
+
+import re
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import date, timedelta
+from itertools import count, cycle
+from pathlib import Path
+from statistics import median
+
+from benchmarks.client import SIDE, Client, invitation_of, p95, timed
+from companion.services.demo import made_up_matches
+from companion.transfer.match_file import write_match_file
+from tests.support.server import Server
+
+LAST_DAY = date(2026, 1, 1)
+SIZES = (100, 1000, 10_000)
+
+
+def decades(folder: Path) -> Iterator[str]:
+    season = list(made_up_matches(500, LAST_DAY))
+    for size in SIZES:
+        days = (LAST_DAY - timedelta(ago) for ago in range(size))
+        matches = (replace(m, played=day) for day, m in zip(days, cycle(season), strict=False))
+        (folder / f"{size}.json").write_bytes(write_match_file(matches))
+    with Server(folder / "a") as few, Server(folder / "b") as some, Server(folder / "c") as many:
+        few.run("import", folder / "100.json")
+        some.run("import", folder / "1000.json")
+        yield _import_while_scoring(many, folder / "10000.json")
+        phones = [Client(s.port).join(invitation_of(s)) for s in (few, some, many)]
+        for phone in phones:
+            while phone.request("/").count("Carry on") < 20:  # as many in play on each
+                phone.start_match()
+        for page in ("/", "/matches/50", "/history", "/stats", "/players/5"):
+            rounds = [[timed(phone.request, page) for phone in phones] for _ in range(30)]
+            times = list(map(median, zip(*rounds, strict=True)))
+            by_size = ", ".join(f"{t:.1f} ms at {n:,}" for t, n in zip(times, SIZES, strict=True))
+            yield f"{page}: {by_size}; {times[-1] / times[0]:.2f}×"
+    yield from _start(folder / "c")
+
+
+def _import_while_scoring(server: Server, file: Path) -> str:
+    """Through the web pages, so that the import shares one process with the table."""
+    uploader, scorer = (Client(server.port).join(invitation_of(server)) for _ in range(2))
+    drafts = [scorer.start_match()[1] for _ in range(10)]
+
+    def bring_in() -> tuple[float, float]:
+        page = _upload(uploader, file)
+        preview = timed(uploader.request, page)
+        start = time.perf_counter()
+        uploader.request(page, {})
+        while "Imported 10,000" not in (text := uploader.request(page)):
+            if "Cancel" not in text:
+                raise RuntimeError("The import failed.")
+            time.sleep(0.25)
+        return preview / 1000, time.perf_counter() - start
+
+    taps = []
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(bring_in)
+        for number in count():
+            if job.done():
+                break
+            table, step = divmod(number, 2 * len(SIDE))
+            taps.append(timed(scorer.tap, drafts[table], step))
+            time.sleep(0.25)
+    preview, stored = job.result()
+    return (
+        f"import: preview {preview:.1f} s, then stored in {stored:.1f} s; {len(taps)} taps "
+        f"meanwhile: median {median(taps):.0f} ms, p95 {p95(taps):.0f} ms, worst {max(taps):.0f} ms"
+    )
+
+
+def _upload(client: Client, file: Path) -> str:
+    part = '--edge\r\nContent-Disposition: form-data; name="file"; filename="all.json"\r\n\r\n'
+    headers = {
+        "Cookie": client.cookie,
+        "X-CSRFToken": client.token,
+        "Content-Type": "multipart/form-data; boundary=edge",
+    }
+    body = part.encode() + file.read_bytes() + b"\r\n--edge--\r\n"
+    client.connection.request("POST", "/imports", body, headers)
+    reply = client.connection.getresponse()
+    reply.read()
+    return reply.headers["Location"]
+
+
+def _start(full: Path) -> Iterator[str]:
+    for name, folders in (("empty", [full / str(n) for n in range(5)]), ("full", [full] * 5)):
+        seconds = []
+        for folder in folders:
+            start = time.perf_counter()
+            with Server(folder) as server:
+                server.get("/")
+                seconds.append(time.perf_counter() - start)
+                for page in ("/history", "/check", "/rules", "/matches/new"):
+                    server.get(page)
+                status = Path(f"/proc/{server.process.pid}/status").read_text()
+        megabytes = int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) / 1000
+        yield f"start, {name}: {median(seconds):.2f} s to a page, {megabytes:.0f} MB at rest"

@@ -1,0 +1,65 @@
+"""One tap: from request to reply, and from finger to paint."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.client import SIDE, Client, invitation_of, p95, timed
+from tests.support.chromium import PHONE, TABLE, launch
+from tests.support.phone import Phone
+from tests.support.server import Server
+
+DEALS = 20
+# The timer after the next frame fires once that frame is painted.
+TAP_AND_WAIT_FOR_PAINT = """key => new Promise((resolve) => {
+  const total = () => document.querySelector("#running-total").textContent;
+  const before = total(), start = performance.now();
+  new MutationObserver((_, observer) => {
+    if (total() === before) return;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+  }).observe(document.querySelector("#bar"), { childList: true });
+  document.querySelector(`.dock [data-key="${key}"]`).click();
+})"""
+
+
+def reply(folder: Path) -> Iterator[str]:
+    command = [sys.executable, "-m", "benchmarks.bare_app", str(folder / "bare.sqlite")]
+    taps, bare = [], []
+    with Server(folder) as server, subprocess.Popen(command, stdout=subprocess.PIPE) as yardstick:
+        try:
+            plain = Client(int(yardstick.stdout.readline()))
+            phone = Client(server.port).join(invitation_of(server))
+            for _ in range(DEALS):
+                _, draft = phone.start_match()
+                for number in range(2 * len(SIDE)):  # in turns, so that both meet the same noise
+                    taps.append(timed(phone.tap, draft, number))
+                    bare.append(timed(plain.request, "/", {"text": "K"}))
+        finally:
+            yardstick.terminate()
+    ratio = median(taps) / median(bare)
+    yield f"median {median(taps):.2f} ms, bare {median(bare):.2f} ms, {ratio:.1f}×"
+
+
+def paint(folder: Path) -> Iterator[str]:
+    times = []
+    with Server(folder) as server, sync_playwright() as playwright:
+        page = launch(playwright).new_page(viewport=PHONE)
+        phone = Phone(page, f"http://{TABLE}:{server.port}").go(invitation_of(server))
+        throttle = page.context.new_cdp_session(page)
+        for _ in range(8):
+            phone.start_match()
+            phone.tap("Score deal 1")
+            page.wait_for_selector("#keys:enabled")
+            throttle.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+            for tab, key in SIDE:
+                if page.locator(f"[data-tab={tab}][aria-pressed=false]").count():
+                    page.click(f"[data-tab={tab}]")
+                page.wait_for_timeout(150)
+                times.append(page.evaluate(TAP_AND_WAIT_FOR_PAINT, key))
+            throttle.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+    yield f"{len(times)} taps: median {median(times):.0f} ms, p95 {p95(times):.0f} ms"
