@@ -45,8 +45,8 @@ def _play(servers: list[Server]) -> str:
         pad, draft = scorer.start_match()
         pads.append(pad)
         tappers.append(partial(scorer.tap, draft))
-        # Two phones are on a keypad and two on the pad. Nearly every poll finds a change.
-        for path in (f"/counts/{draft}/0", f"/counts/{draft}/1", pad, pad):
+        # All four phones are on a keypad, so half the polls redraw one.
+        for path in [f"/counts/{draft}/0", f"/counts/{draft}/1"] * 2:
             pollers.append(partial(_poll, phone(), path))
     start = time.perf_counter() + 1
     with ThreadPoolExecutor(len(tappers) + len(pollers)) as pool:

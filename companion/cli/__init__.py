@@ -37,6 +37,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         arguments.insert(0, "serve")
     try:
         return companion.main(arguments, "companion", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return UNREADABLE
     except click.ClickException as error:
         click.echo(f"companion: {' '.join(error.format_message().splitlines())}", err=True)
         return UNREADABLE

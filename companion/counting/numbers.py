@@ -38,7 +38,8 @@ def read_numbers(text: str, most: int) -> list[int]:
     """Read a list. Commas part its numbers, unless spaces do: `50,90` or `2,500 5,000`."""
     tidy = _tidy(text)
     parts = re.split(r",? ", tidy) if " " in tidy else tidy.split(",")
-    if any(re.fullmatch("0[0-9]+", part) for part in parts):
+    # Neither the thousands of 5,000 nor the two numbers of 90,120 may be taken for the other.
+    if any(re.fullmatch(r"0[0-9]+|.*,[0-9](?!00)[0-9]{2}", part) for part in parts):
         raise ValueError(f"Write {quoted(text)} with spaces between the numbers.")
     return [read_number(part, most, signed=True) for part in parts if part]
 

@@ -43,7 +43,8 @@ class Tap:
     tab: Tab = Tab.BOOKS
     target: str = ""  # the selected meld or leftover, unless the key says otherwise
     text: str = ""
-    seen: str = ""  # what a typed field held before
+    seen: str | None = ""  # what a typed field held before; None if the phone cannot know
+    follows: str = ""  # this phone's last keystroke in that field
 
     def describe(self) -> str:
         if isinstance(self.key, Card):

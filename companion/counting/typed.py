@@ -11,9 +11,9 @@ from companion.counting.side import Edit, LaidMeld, Side, TapRefusedError
 from companion.scoring.entry import Adjustment, Entry, Tally
 from companion.scoring.match import tidy_text
 from companion.scoring.rules import Rules
+from companion.scoring.settings import MOST_POINTS
 
 MOST_COUNT = 200
-MOST_POINTS = 99_999
 
 
 class CollisionError(TapRefusedError):
@@ -70,7 +70,7 @@ def shown_fields(side: Side, rules: Rules) -> dict[str, str]:
     return texts | dict(side.fields)
 
 
-def type_into(side: Side, name: str, text: str, seen: str, rules: Rules) -> Edit:
+def type_into(side: Side, name: str, text: str, seen: str | None, rules: Rules) -> Edit:
     """Put `text` into a field that the phone last saw holding `seen`."""
     shown = shown_fields(side, rules)
     if name not in shown:
@@ -78,9 +78,9 @@ def type_into(side: Side, name: str, text: str, seen: str, rules: Rules) -> Edit
     if len(text) > fields.LONGEST_FIELD:
         raise TapRefusedError(f"A field holds at most {fields.LONGEST_FIELD} characters.")
     text, current = tidy_text(text), shown[name]
-    if text == current:
+    if text == current and seen is not None:
         return Edit()
-    if tidy_text(seen) != current:
+    if seen is None or tidy_text(seen) != current:
         raise CollisionError(name, theirs=current, mine=text)
     for part, cards in ((Part.MELDED, side.laid), (Part.LEFT, side.leftovers)):
         if part.owns(name) and cards:

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from companion.dictation.errors import NotUnderstoodError
 from companion.dictation.melds import gather_melds
 from companion.dictation.phrases import Book, Cuts, Phrase, read_phrases
 from companion.dictation.vocabulary import Link, Remark
-from companion.scoring.cards import Card, Cards, name_cards
+from companion.scoring.cards import Card, Cards
 from companion.scoring.entry import Entry
 from companion.scoring.melds import Meld
-from companion.scoring.rules import BOOK_SIZE, CLEAN, SMALLEST_MELD
-from companion.scoring.wording import counted, quoted
+from companion.scoring.wording import quoted
 
 
 def read_melds(text: str) -> tuple[Meld, ...]:
@@ -32,24 +30,6 @@ def read_side(text: str) -> Entry:
         went_out=Remark.WENT_OUT in meanings,
         perfect_cuts=sum(meaning.count for meaning in meanings if isinstance(meaning, Cuts)),
     )
-
-
-def describe_side(entry: Entry) -> str:
-    """The inverse of `read_side`. An adjustment is no part of what is said."""
-    if not entry.is_by_card:
-        raise ValueError("Only a side that was entered by card can be put into words.")
-    parts = [_describe_meld(meld) for meld in entry.melds]
-    if entry.red_threes:
-        parts.append(name_cards([Card.RED_THREE] * entry.red_threes))
-    if entry.went_out:
-        parts.append("went out")
-    if entry.perfect_cuts:
-        parts.append(counted(entry.perfect_cuts, "perfect cut"))
-    if entry.leftovers:
-        parts.append(f"left over {', '.join(_name_runs(entry.leftovers))}")
-    # After a mere comma, a card or two would join the meld before them.
-    has_scraps = any(len(meld.cards) < SMALLEST_MELD for meld in entry.melds)
-    return ("; " if has_scraps else ", ").join(parts)
 
 
 def _part_leftovers(phrases: Sequence[Phrase]) -> tuple[list[Phrase], Cards]:
@@ -104,18 +84,3 @@ def _heads_cards(phrases: Sequence[Phrase], index: int) -> bool:
         return False
     ends_cards = index > 0 and phrases[index - 1].cards and phrases[index].link is Link.SPACE
     return not (ends_cards and phrases[index + 1].link is not Link.SPACE)
-
-
-def _describe_meld(meld: Meld) -> str:
-    if meld.rank and meld.cards == (meld.rank,) * BOOK_SIZE:
-        return f"{CLEAN} {meld.rank.plural}"
-    first, *rest = _name_runs(meld.cards)
-    # Before naturals, "and" would start a new meld.
-    naturals_lead = meld.cards == tuple(sorted(meld.cards, key=lambda card: card.is_wild))
-    joiner = " and " if naturals_lead and len(meld.ranks) < 2 and not meld.has_threes else " with "
-    return f"{first} with {joiner.join(rest)}" if rest else first
-
-
-def _name_runs(cards: Cards) -> list[str]:
-    """Like `name_cards`, but in the order that the cards lie in."""
-    return [name_cards(run) for _, run in groupby(cards)]

@@ -88,6 +88,11 @@ def _check_leftovers(entry: Entry, terms: Terms) -> Iterator[Problem]:
             f"Only {shown} of at least {terms.cards_dealt} cards are entered. "
             "Was a foot forgotten?",
         )
+    if entry.red_threes and not terms.rules.red_threes_are_tabled:
+        yield Problem(
+            Code.RED_THREES_NOT_TABLED,
+            "Red threes earn nothing at this table. If they were held, enter them as left over.",
+        )
     tabled_by_now = terms.waits_for_partner and terms.rules.red_threes_are_tabled
     if entry.went_out and tabled_by_now and Card.RED_THREE in entry.leftovers:
         yield Problem(
@@ -108,8 +113,9 @@ def _check_typed_points(entry: Entry, terms: Terms) -> Iterator[Problem]:
                 f"The cards in {name_books(tally.books)} are worth at least {least:,}, but the "
                 f"melded cards are entered as {tally.points:,}. Count the cards in the books too.",
             )
-        if WILD in tally.books and not rules.wild_melds:
-            yield Problem(Code.TOO_MANY_WILDS, "There are no wild books at this table.")
+        for kind, allowed in ((WILD, rules.wild_melds), (DIRTY, rules.most_wilds(BOOK_SIZE))):
+            if kind in tally.books and not allowed:
+                yield Problem(Code.TOO_MANY_WILDS, f"There are no {kind} books at this table.")
     if isinstance(entry.left, int):
         yield from _check_multiple(entry.left, "leftovers", tuple(Card), rules)
     if entry.perfect_cuts > terms.team_size:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import zip_longest
 
@@ -66,12 +66,15 @@ class Match:
         rounds = zip_longest(*(team.players for team in self.teams))
         return [player for one_of_each in rounds for player in one_of_each if player]
 
-    @property
-    def swapped_teams(self) -> tuple[Team, ...]:
-        """All but the first player move one seat, so that four players try each pairing in turn."""
-        first, *others = [player for team in self.teams for player in team.players]
-        players = iter([first, *others[1:], others[0]])
-        return tuple(Team(tuple(next(players) for _ in team.players)) for team in self.teams)
+    def rematch(self, *, swap: bool) -> "Match":
+        """The first deal passes to the left. With `swap`, four players try each pairing in turn."""
+        teams = self.teams
+        if swap:
+            first, *others = [player for team in teams for player in team.players]
+            players = iter([first, *others[1:], others[0]])
+            teams = tuple(Team(tuple(next(players) for _ in team.players)) for team in teams)
+        match = Match(teams, rules=self.rules, rules_name=self.rules_name)
+        return replace(match, first_dealer=match.seating.index(self.dealer(2)))
 
     def dealer(self, deal: int) -> str:
         seating = self.seating

@@ -47,6 +47,9 @@ class Meld:
             return CLEAN
         return DIRTY if self.wild_count < len(self.cards) else WILD
 
+    def bonus(self, rules: Rules) -> int:
+        return rules.bonus_for(self.book_kind(rules)) if self.is_book else 0
+
     def book_kind(self, rules: Rules) -> str:
         """As `kind`, but the rank itself for a clean book that the rules set apart."""
         if self.kind == CLEAN and self.rank in rules.special_ranks:

@@ -24,6 +24,7 @@ class Code(StrEnum):
     FEW_CARDS = auto()
     RED_THREE_LEFT_AFTER_OUT = auto()
     LEFTOVERS_AFTER_OUT = auto()
+    RED_THREES_NOT_TABLED = auto()
     LOOSE_WILD_RATIO = auto()
 
 
@@ -32,6 +33,7 @@ _WARNINGS = {
     Code.FEW_CARDS,
     Code.RED_THREE_LEFT_AFTER_OUT,
     Code.LEFTOVERS_AFTER_OUT,
+    Code.RED_THREES_NOT_TABLED,
     Code.LOOSE_WILD_RATIO,
 }
 

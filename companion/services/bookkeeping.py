@@ -38,18 +38,19 @@ def editing_match(
             lock_group(group_id)
         record = find_match(group_id, match_id, lock=True)
         yield record
+        touch(record)
         pad = score_match(record.to_match())
         _assign(record, match_figures(pad))
         for team in record.teams:
             _assign(team, team_figures(pad, team.position))
         open_next_deal(record.id, pad)
-        touch(record)
 
 
 def touch(record: MatchRecord) -> None:
     """Tell the phones that are polling."""
     record.revision += 1
-    record.touched_at = now()
+    if record.is_in_play:  # mending an old match must not draw the scoreboard to it
+        record.touched_at = now()
 
 
 def log_change(record: MatchRecord, description: str, **details: Any) -> None:

@@ -22,19 +22,25 @@ def finish_side(group_id: int, draft_id: str, team: int) -> Count:
         if count.draft.is_open:
             _refuse(count.obstacles(team) or count.broken_rules(team))
             count.sides[team] = count.sides[team].marked(finished=True)
-            if count.draft.is_correction or not count.still_counting():
+            if not count.still_counting():
                 _close_if_sound(count)
     return count
 
 
 def settle_deal(
-    group_id: int, draft_id: str, *, went_out: int | None = None, ruling: str = ""
+    group_id: int, draft_id: str, seen: str, *, went_out: int | None = None, ruling: str = ""
 ) -> Count:
-    """Close a deal on the table's word: who went out, else that the stock ran out, or a ruling."""
+    """Close a deal on the table's word: who went out, else that the stock ran out, or a ruling.
+
+    `seen` is the version of the count that the table was looking at.
+    """
     with _editing_count(group_id, draft_id, went_out or 0) as count:
         if count.draft.is_open:
             for team in range(len(count.sides)):
                 _refuse(count.obstacles(team))
+            if seen != count.version:
+                raise RefusedError("Another phone has just changed this deal. Look at it again.")
+            _refuse([f"{count.match.labels[team]} must finish first." for team in count.awaited()])
             if went_out is not None and count.scored().deal.nobody_went_out:
                 side = count.sides[went_out]
                 out = side.edited(side.setting({WENT_OUT: TICKED}))

@@ -1,5 +1,6 @@
 """A deal being counted, as the screens and the other services see it."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -63,6 +64,8 @@ class Count:
             return ["This match is in the bin. Restore it on its score pad first."]
         if self.record.status == Status.ABANDONED and not self.draft.is_correction:
             return ["This match was abandoned. Take it up again on its score pad first."]
+        if self.record.status == Status.FINISHED and not self.draft.is_correction:
+            return ["This match is over, so it takes no further deal."]
         reading = self.reading(team)
         if reading.entry.is_empty and not reading.mistakes:
             label = self.match.labels[team]
@@ -80,9 +83,37 @@ class Count:
     def still_counting(self, besides: int | None = None) -> list[int]:
         return [t for t, side in enumerate(self.sides) if not side.finished and t != besides]
 
+    def awaited(self) -> list[int]:
+        """Teams that could finish and have not. One that the rules refuse waits for a ruling."""
+        if self.draft.is_correction:
+            return []
+        return [team for team in self.still_counting() if not self.broken_rules(team)]
+
+    @property
+    def version(self) -> str:
+        """Changes with any side, so that an answer can name what it was given about."""
+        return digest(self.draft.stored_sides)
+
+    @property
+    def corrected_deal(self) -> Deal | None:
+        return (
+            self.record.to_match().deals[self.draft.number - 1]
+            if self.draft.is_correction
+            else None
+        )
+
+    @property
+    def was_discarded(self) -> bool:
+        saved = None if self.draft.is_open else self.corrected_deal
+        return saved is not None and saved.entries != self.scored().deal.entries
+
     def next_team(self, besides: int | None = None) -> int | None:
         """A team that no phone has begun to count."""
         return next((t for t in self.still_counting(besides) if not self.sides[t].is_begun), None)
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:12]
 
 
 def find_count(group_id: int, draft_id: str, team: int = 0) -> Count:

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from companion.scoring.match import check_name, name_key, tidy_text
 from companion.scoring.wording import listed, quoted
-from companion.services.errors import NotFoundError, RefusedError
+from companion.services.errors import NotFoundError, RefusedError, refusing
 from companion.storage.database import db, lock_server, writing
 from companion.storage.models import Group, Secret, WrongCode, new_token, now
 
@@ -143,10 +143,8 @@ def find_owned(model: type[Owned], group_id: int, record_id: int) -> Owned:
 
 def checked_name(name: str) -> str:
     name = tidy_text(name)
-    try:
+    with refusing():
         check_name(name)
-    except ValueError as error:
-        raise RefusedError(str(error)) from None
     return name
 
 

@@ -73,7 +73,7 @@ def matches_in_play(group_id: int) -> list[MatchRecord]:
 
 
 def latest_match(group_id: int) -> MatchRecord | None:
-    """The one that somebody touched last."""
+    """The one that was played last."""
     return db.session.scalar(_on_shelf(group_id).order_by(MatchRecord.touched_at.desc()).limit(1))
 
 

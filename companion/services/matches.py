@@ -15,21 +15,28 @@ from companion.services.bookkeeping import (
     find_match,
     log_change,
 )
-from companion.services.errors import RefusedError
+from companion.services.errors import RefusedError, refusing
 from companion.services.groups import editing_group
-from companion.services.house_rules import NamedRules
+from companion.services.house_rules import NamedRules, find_rules
 from companion.services.new_matches import NewMatch, add_matches
 from companion.services.players import enrol, forget_unseated
 from companion.storage.models import MatchRecord, Shelf, Status
+from companion.transfer.sheets.finishing import FINAL_TOTALS
 
 
 def start_match(group_id: int, match: Match, start_token: str | None = None) -> MatchRecord:
-    """The same `start_token` twice gives the same match."""
-    _check_seats(match.teams, match.rules)
+    """The same `start_token` twice gives the same match, while that is in play."""
+    with refusing():
+        check_seats(match.teams, match.rules)
     with editing_group(group_id) as session:
         started = select(MatchRecord).filter_by(group_id=group_id, start_token=start_token)
         if start_token and (record := session.scalar(started)):
-            return record
+            same_seats = [*map(name_key, record.to_match().seating)] == [
+                *map(name_key, match.seating)
+            ]
+            if record.is_in_play and same_seats:
+                return record
+            record.start_token = None
         (match_id,) = add_matches(
             group_id, [NewMatch.of(score_match(match), start_token=start_token)]
         )
@@ -40,24 +47,26 @@ def start_match(group_id: int, match: Match, start_token: str | None = None) -> 
 
 def start_rematch(group_id: int, match_id: int, *, swap: bool, today: date) -> MatchRecord:
     """Every phone that asks for the same rematch on the same day lands in one match."""
-    last = find_match(group_id, match_id).to_match(with_deals=False)
-    teams = last.swapped_teams if swap else last.teams
-    match = Match(teams, rules=last.rules, rules_name=last.rules_name, played=today)
-    first_dealer = match.seating.index(last.dealer(2))  # the first deal passes to the left
-    token = f"rematch:{match_id}:{swap}:{today}"
-    return start_match(group_id, replace(match, first_dealer=first_dealer), token)
+    match = replace(find_match(group_id, match_id).to_match().rematch(swap=swap), played=today)
+    if match.rules_name == FINAL_TOTALS:  # no way to play, only to file a result
+        usual = find_rules(group_id, None)
+        match = replace(match, rules=usual.rules, rules_name=usual.name)
+    return start_match(group_id, match, f"rematch:{match_id}:{swap}:{today}")
 
 
 def edit_details(
     group_id: int, match_id: int, teams: Sequence[Team], played: date | None, note: str
 ) -> None:
     with editing_match(group_id, match_id, with_group=True) as record:
-        _check_seats(teams, record.rules)
+        with refusing():
+            check_seats(teams, record.rules)
         was = record.to_match(with_deals=False)
         players = enrol(group_id, (name for team in teams for name in team.players))
         for stored, team in zip(record.teams, teams, strict=True):
             stored.name = team.name
             for seat, name in zip(stored.seats, team.players, strict=True):
+                if seat.player is players[name_key(name)]:
+                    seat.player.name = name  # at most its letter case changes
                 seat.player = players[name_key(name)]
         forget_unseated(group_id)
         record.played, record.note = played, note
@@ -72,7 +81,8 @@ def edit_details(
 def rescored(record: MatchRecord, rules: Rules) -> Pad:
     """What other rules would do to the deals already scored."""
     match = record.to_match()
-    _check_seats(match.teams, rules)
+    with refusing():
+        check_seats(match.teams, rules)
     return score_match(replace(match, rules=rules))
 
 
@@ -99,10 +109,3 @@ def set_binned(group_id: int, match_id: int, *, binned: bool) -> None:
         if record.shelf != shelf:
             log_change(record, "Moved to the bin" if binned else "Restored from the bin")
         record.shelf = shelf
-
-
-def _check_seats(teams: Sequence[Team], rules: Rules) -> None:
-    try:
-        check_seats(teams, rules)
-    except ValueError as error:
-        raise RefusedError(str(error)) from None

@@ -6,7 +6,7 @@ from sqlalchemy import Select, delete, select, update
 
 from companion.scoring.match import check_seats, name_key
 from companion.scoring.wording import quoted
-from companion.services.errors import RefusedError
+from companion.services.errors import RefusedError, refusing
 from companion.services.groups import checked_name, editing_group, find_owned
 from companion.storage.database import db
 from companion.storage.models import MatchRecord, Player, Seat, Shelf, TeamRecord
@@ -79,7 +79,5 @@ def _recheck_matches_of(player_id: int) -> None:
     named_teams = select(MatchRecord).where(theirs, MatchRecord.teams.any(TeamRecord.name != ""))
     for record in db.session.scalars(named_teams):
         match = record.to_match(with_deals=False)
-        try:
+        with refusing():
             check_seats(match.teams, match.rules)
-        except ValueError as error:
-            raise RefusedError(str(error)) from None

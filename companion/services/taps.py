@@ -1,7 +1,7 @@
 """Applying taps: each once, in order, however often a phone sends it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from sqlalchemy import bindparam, select
@@ -52,20 +52,28 @@ def _apply_to_side(
 ) -> tuple[list[TapRecord], Count]:
     with writing() as session:
         count = lock_count(group_id, draft_id, team)
-        uids = [tap.id for tap in taps] + [tap.target for tap in taps if tap.key is Key.UNDO]
+        uids = [uid for tap in taps for uid in (tap.id, _refers_to(tap)) if uid]
         earlier = session.scalars(_EARLIER_TAPS, {"draft": draft_id, "uids": uids})
         known = {record.uid: record for record in earlier}
+        before = count.sides[team]
         for tap in taps:
             if tap.id not in known:
-                known[tap.id] = _apply(count, tap, known.get(tap.target))
+                known[tap.id] = _apply(count, tap, known.get(_refers_to(tap)))
                 session.add(known[tap.id])
-        if session.new:
+        after = count.sides[team]
+        if after != before:
             count.draft.sides = count.sides
+        # Other screens show only how far a side is, so most taps need not disturb them.
+        if (after.is_begun, after.finished) != (before.is_begun, before.finished):
             touch(count.record)
     return [known[tap.id] for tap in taps], count
 
 
-def _apply(count: Count, tap: Tap, target: TapRecord | None) -> TapRecord:
+def _refers_to(tap: Tap) -> str:
+    return tap.target if tap.key is Key.UNDO else tap.follows
+
+
+def _apply(count: Count, tap: Tap, earlier: TapRecord | None) -> TapRecord:
     record = TapRecord(
         uid=tap.id, draft_id=tap.draft, team=tap.team, description=tap.describe(), message=""
     )
@@ -76,9 +84,11 @@ def _apply(count: Count, tap: Tap, target: TapRecord | None) -> TapRecord:
             "which was closed by then. If they are missing, correct that deal."
         )
         return record
+    if earlier and earlier.outcome == Outcome.COLLIDED:
+        tap = replace(tap, seen=None)  # what it saw was its own refused text
     side = count.sides[tap.team]
     try:
-        edit = _undo(target, tap) if tap.key is Key.UNDO else press(side, tap, count.match.rules)
+        edit = _undo(earlier, tap) if tap.key is Key.UNDO else press(side, tap, count.match.rules)
         _check_only_one_is_out(count, tap.team, edit)
         if edit != Edit():
             count.sides[tap.team] = side.edited(edit)

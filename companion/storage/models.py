@@ -214,6 +214,10 @@ class MatchRecord(HasRules, Base):
     deals: Mapped[list["DealRecord"]] = relationship(order_by="DealRecord.number")
 
     @property
+    def is_in_play(self) -> bool:
+        return self.status == Status.PLAYING and self.shelf == Shelf.SHOWN
+
+    @property
     def labels(self) -> list[str]:
         return [team.to_team().label for team in self.teams]
 

@@ -21,6 +21,7 @@ class SideView:
     team: int
     way: str
     checked: bool  # the player has tried to finish, so what is wrong is shown
+    longest_field: int = fields.LONGEST_FIELD
 
     @property
     def side(self) -> Side:

@@ -12,6 +12,7 @@ from companion.counting.tap import Tab
 from companion.scoring import rulebook, wording
 from companion.scoring.cards import NATURALS, Card, Cards, name_cards
 from companion.scoring.opening import meld_with_top
+from companion.scoring.rules import STANDARD
 from companion.web.access import is_member
 from companion.web.context import config, from_htmx
 
@@ -34,6 +35,7 @@ def init_app(app: Flask) -> None:
     environment.globals.update(
         Card=Card,
         NATURALS=NATURALS,
+        STANDARD=STANDARD,
         Tab=Tab,
         # Every tap redraws all of a side's cards, and the same few melds come up all evening.
         fan=lru_cache(maxsize=2048)(

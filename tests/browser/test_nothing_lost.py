@@ -106,6 +106,14 @@ def test_taps_for_a_closed_deal_change_no_score_and_are_shown_to_their_owner(new
     expect(asleep.find("#uncounted")).to_be_hidden()
 
 
+def test_a_refused_tap_in_a_run_of_taps_stays_listed(phone):
+    at_the_keypad(phone).page.context.set_offline(True)
+    phone.keys("K", "2", "2", "Joker", "Q")
+    phone.page.context.set_offline(False)
+    phone.has_total("960")
+    phone.sees("Books: joker. K K K K 2 2 Joker has 3 wild cards", "#uncounted")
+
+
 def test_a_reload_keeps_cards_selection_and_typing(phone):
     at_the_keypad(phone).keys("K", "A")
     phone.page.reload()

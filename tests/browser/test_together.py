@@ -88,6 +88,21 @@ def test_two_phones_finishing_at_once_close_one_deal(new_phone):
     expect(phones[0].page.get_by_text("saved")).to_have_text(["Deal 1 saved: 1,920 and 1,005"])
 
 
+def test_the_question_about_the_stock_follows_the_other_phone(new_phone):
+    other, asked = two_phones(new_phone)
+    keypad = other.path
+    for phone in (other, asked):
+        phone.enter_cards(RIGHT)
+        phone.all_kept()
+    for phone in (other, asked):
+        phone.finish()
+    asked.sees("Did the stock run out?")
+    other.go(keypad).tap("Went out")
+    asked.sees("Not finished")
+    other.finish()
+    asked.sees("Deal 1 is saved")
+
+
 def test_two_phones_share_a_team_and_keep_their_own_tab_and_undo(new_phone):
     books, leftovers = two_phones(new_phone, sides=(1, 1))
     leftovers.tap("Left over")

@@ -44,7 +44,7 @@ def test_a_minus_before_leftover_points_is_understood(text):
         ("70 35", "needs one +"),
         ("70+", "needs one +"),
         ("1e3", "not a number"),
-        ("100000", "too large"),
+        ("100001", "too large"),
     ],
 )
 def test_what_is_no_number_is_named_and_never_read_as_zero(text, cause):
@@ -70,6 +70,7 @@ def test_lists_of_numbers(text):
     assert read_numbers(text, 9999) == [0, 2500]
 
 
-def test_a_thousands_comma_is_not_taken_for_two_numbers():
+@pytest.mark.parametrize("text", ["5,000", "90,120, 150"])
+def test_an_ambiguous_comma_is_not_guessed_at(text):
     with pytest.raises(ValueError, match="with spaces"):
-        read_numbers("5,000", 9999)
+        read_numbers(text, 99_999)

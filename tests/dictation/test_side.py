@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.dictation.side import describe_side, read_melds, read_side
+from companion.dictation.side import read_melds, read_side
 from companion.scoring.cards import Card, parse_cards
-from companion.scoring.entry import Entry, Tally
+from companion.scoring.entry import Entry
 from companion.scoring.melds import Meld
 from companion.scoring.score import score_entry
 from tests.support.cards import CLEAN_KINGS, DIRTY_ACES, WILD_BOOK, case, entry, melds, terms
+from tests.support.sentences import describe_side
 from tests.support.tables import random_match
 
 REFERENCE_DEAL = (
@@ -107,12 +108,6 @@ def test_a_side_is_described_in_a_players_words():
         "clean kings, 5 aces with a deuce and a joker, a red three, went out, "
         "left over a queen, 2 eights"
     )
-
-
-@pytest.mark.parametrize("side", [Entry(Tally({}, 50)), Entry(left=40), Entry(total=900)])
-def test_points_cannot_be_described(side):
-    with pytest.raises(ValueError, match="entered by card"):
-        describe_side(side)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -128,6 +128,13 @@ def test_checks_about_a_partner_spare_someone_playing_alone():
     assert codes(check_entry(replace(out, left=20), terms(team_size=1))) == ["leftovers_after_out"]
 
 
+def test_what_a_table_does_not_have_is_pointed_out():
+    threes = Entry(Tally({}, 60), 5, red_threes=2)
+    assert codes(check_entry(threes, terms(red_three_bonus=0))) == ["red_threes_not_tabled"]
+    no_wilds = terms(max_wilds=0, books_to_go_out={"dirty": 0})
+    assert codes(check_entry(Entry(Tally({"dirty": 1}, 90), 5), no_wilds)) == ["too_many_wilds"]
+
+
 def test_an_adjustment_adds_to_cards_and_to_a_bare_total():
     penalty = Adjustment(-50, "Drew three")
     assert score(entry("A A A", adjustment=penalty))() == 10

@@ -6,14 +6,15 @@ from companion.counting.tap import Key, Tab, Tap
 from companion.scoring.cards import Card
 from companion.scoring.match import Match
 from companion.scoring.pad import score_match
-from companion.scoring.settings import preset_rules
+from companion.scoring.settings import preset_rules, read_rules
 from companion.services import deals, history, matches
 from companion.services.bookkeeping import find_match, open_draft
 from companion.services.drafts import find_count
 from companion.services.errors import RefusedError
+from companion.services.house_rules import NamedRules
 from companion.services.taps import apply_taps
 from companion.storage.database import db
-from tests.support.app import at_once, draft_of, enter, play, start, tap
+from tests.support.app import at_once, draft_of, enter, play, settle, start, tap
 from tests.support.cards import PAIRS, case, entry
 
 (REFERENCE,) = case("reference-deal")[0].deals
@@ -90,15 +91,15 @@ def test_a_tap_reopens_a_finished_side(group_id, draft, pad):
 def test_an_empty_side_cannot_be_saved_even_by_a_ruling(group_id, draft):
     enter(group_id, draft, 0, REFERENCE.entries[0])
     with pytest.raises(RefusedError, match="No cards are entered for East & West"):
-        deals.settle_deal(group_id, draft, ruling="Never mind")
+        settle(group_id, draft, ruling="Never mind")
 
 
 def test_a_fault_between_teams_holds_the_deal_until_the_table_rules(group_id, draft, pad):
     for team, side in enumerate(REFERENCE.entries):
         enter(group_id, draft, team, replace(side, red_threes=6))
         deals.finish_side(group_id, draft, team)
-    assert deals.settle_deal(group_id, draft).draft.is_open
-    deals.settle_deal(group_id, draft, ruling="A stray deck")
+    assert settle(group_id, draft).draft.is_open
+    settle(group_id, draft, ruling="A stray deck")
     assert (pad().totals, pad().deals[0].deal.ruling) == ((2320, 1505), "A stray deck")
 
 
@@ -106,8 +107,65 @@ def test_nobody_out_waits_for_an_answer(group_id, draft, pad):
     for team, side in enumerate(REFERENCE.entries):
         enter(group_id, draft, team, replace(side, went_out=False))
         assert deals.finish_side(group_id, draft, team).draft.is_open
-    deals.settle_deal(group_id, draft, went_out=1)
+    settle(group_id, draft, went_out=1)
     assert pad().totals == (1820, 1105)
+
+
+def test_a_ruling_waits_for_a_team_that_is_still_counting(group_id, draft, pad):
+    enter(group_id, draft, 0, entry("5 5 5", left="K"))
+    tap(group_id, draft, 1, Card.KING)
+    with pytest.raises(RefusedError, match="East & West must finish first"):
+        settle(group_id, draft, ruling="Let it stand")
+    deals.finish_side(group_id, draft, 1)
+    settle(group_id, draft, ruling="Let it stand")
+    assert pad().totals == (5, 570)
+
+
+def test_an_answer_about_a_deal_that_has_changed_since_is_not_applied(group_id, draft):
+    for team, side in enumerate(REFERENCE.entries):
+        enter(group_id, draft, team, replace(side, went_out=False))
+        seen = deals.finish_side(group_id, draft, team).version
+    tap(group_id, draft, 1, Key.WENT_OUT)
+    with pytest.raises(RefusedError, match="has just changed this deal"):
+        deals.settle_deal(group_id, draft, seen, went_out=0)
+
+
+def test_saving_a_correction_does_not_save_another_phones_half_of_it(group_id, match_id, pad):
+    play(group_id, match_id, REFERENCE)
+    copy = deals.begin_correction(group_id, match_id, 1).id
+    for team in (0, 1):
+        tap(group_id, copy, team, Card.NINE)
+    assert deals.finish_side(group_id, copy, 0).draft.is_open
+    assert pad().totals == (1920, 1005)
+
+
+def test_typing_on_after_a_collision_does_not_settle_it(group_id, draft):
+    tap(group_id, draft, 0, Key.TYPE, target="meld_points", text="15")
+    keystrokes = [
+        Tap(
+            text,
+            draft,
+            0,
+            Key.TYPE,
+            target="meld_points",
+            text=text,
+            seen=text[:-1],
+            follows=text[:-1],
+        )
+        for text in ("1", "15", "150")
+    ]
+    receipts, count = apply_taps(group_id, keystrokes)
+    assert (receipts[-1].outcome, count.running_total(0)) == ("collided", 15)
+
+
+def test_a_match_ended_by_new_rules_takes_no_further_deal(group_id, match_id):
+    play(group_id, match_id, REFERENCE)
+    waiting = draft_of(group_id, match_id)
+    matches.change_rules(
+        group_id, match_id, NamedRules("", "Short", read_rules({"minimums": [50]}))
+    )
+    with pytest.raises(RefusedError, match="This match is over"):
+        settle(group_id, waiting, ruling="One more")
 
 
 def test_late_taps_change_no_score(group_id, match_id, pad):
@@ -133,7 +191,7 @@ def correct(group_id, match_id, number, **typed):
     copy = deals.begin_correction(group_id, match_id, number).id
     for name, text in typed.items():
         tap(group_id, copy, 0, Key.TYPE, target=name, text=text)
-    deals.settle_deal(group_id, copy)
+    settle(group_id, copy)
     return history.changes_of(match_id)[0]
 
 
@@ -153,7 +211,7 @@ def test_a_cancelled_correction_changes_nothing(group_id, match_id, pad):
     copy = deals.begin_correction(group_id, match_id, 1).id
     tap(group_id, copy, 0, Card.QUEEN)
     deals.cancel_correction(group_id, copy)
-    deals.finish_side(group_id, copy, 0)
+    assert deals.finish_side(group_id, copy, 0).was_discarded
     assert pad().totals == (1920, 1005)
 
 

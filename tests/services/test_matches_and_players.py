@@ -10,6 +10,7 @@ from companion.services.bookkeeping import find_match
 from companion.services.errors import RefusedError
 from companion.services.history import Filters
 from companion.storage.models import Shelf
+from companion.transfer.files import read_file
 from tests.support.app import at_once, play, start, store
 from tests.support.cards import PAIRS, case, paper
 from tests.support.tables import random_match
@@ -37,6 +38,27 @@ def test_two_phones_asking_for_a_rematch_get_one_with_the_next_dealer(group_id):
         matches.start_rematch(group_id, match_id, swap=False, today=TODAY) for _ in "12"
     )
     assert (first.id, first.to_match().dealer(1)) == (second.id, "East")
+
+
+def test_a_binned_rematch_is_not_offered_again(group_id):
+    match_id = start(group_id)
+    binned = matches.start_rematch(group_id, match_id, swap=False, today=TODAY).id
+    matches.set_binned(group_id, binned, binned=True)
+    assert matches.start_rematch(group_id, match_id, swap=False, today=TODAY).id != binned
+
+
+def test_a_rematch_of_a_bare_result_is_played_by_the_usual_rules(group_id):
+    (match_id,) = store(
+        group_id, *read_file(b"Date,Team,Total\n2026-01-01,Ann,5380\n2026-01-01,Ben,6800\n").matches
+    )
+    assert matches.start_rematch(group_id, match_id, swap=False, today=TODAY).rules.deal_count == 4
+
+
+def test_mending_an_old_match_leaves_tonights_in_front(group_id):
+    (old,) = store(group_id, paper("Ann v Ben", *[(1, 2)] * 4))
+    tonight = start(group_id)
+    matches.edit_details(group_id, old, (Team(("ANN",)), Team(("Ben",))), TODAY, "")
+    assert (history.latest_match(group_id).id, "ANN" in ids(group_id)) == (tonight, True)
 
 
 def test_names_that_differ_in_case_are_one_player(group_id):
@@ -76,9 +98,9 @@ def test_editing_a_match_while_its_player_is_renamed_does_not_deadlock(app, grou
         for number in range(40):
             matches.edit_details(group_id, match_id, PAIRS, TODAY, f"Note {number}")
 
-    at_once(app, edit, lambda: [players.rename_player(group_id, north, "NORTH") for _ in range(40)])
+    at_once(app, edit, lambda: [players.rename_player(group_id, north, "North") for _ in range(40)])
     record = find_match(group_id, match_id)
-    assert (record.note, record.labels[0]) == ("Note 39", "NORTH & South")
+    assert (record.note, record.labels[0]) == ("Note 39", "North & South")
 
 
 def test_a_match_keeps_its_own_copy_of_the_rules(group_id):

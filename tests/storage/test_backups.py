@@ -1,3 +1,4 @@
+import json
 import os
 import stat
 from concurrent.futures import ThreadPoolExecutor
@@ -85,10 +86,13 @@ def test_where_there_are_no_scores_there_is_no_backup(config):
 def test_a_backup_made_during_play_holds_one_moment(app, config, group_id, companion):
     draft, stop, kept = draft_of(group_id, start(group_id)), Event(), []
 
+    def next_number(last):
+        return {"target": "total", "text": str(last + 1), "seen": str(last or "")}
+
     def keep_tapping():
         with app.app_context():
             while not stop.is_set():
-                kept.append(tap(group_id, draft, 0, Key.WENT_OUT))
+                kept.append(tap(group_id, draft, 0, Key.TYPE, **next_number(len(kept))))
 
     with ThreadPoolExecutor() as pool:
         tapping, made = pool.submit(keep_tapping), []
@@ -100,7 +104,11 @@ def test_a_backup_made_during_play_holds_one_moment(app, config, group_id, compa
         tapping.result()
     for kept_before, path in made:
         saved = rows(path)
-        assert saved["matches"][0].revision == len(saved["taps"]) >= kept_before
+        sides = saved["drafts"][0].sides
+        typed = (json.loads(sides) if isinstance(sides, str) else sides)[0]["fields"].get(
+            "total", 0
+        )
+        assert int(typed) == len(saved["taps"]) >= kept_before
     assert made[-1][0] > made[0][0]
 
 

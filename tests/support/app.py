@@ -13,14 +13,15 @@ from flask.testing import FlaskClient
 from sqlalchemy import NullPool, create_engine, make_url, select
 
 from companion.counting.tap import Key, Tap
-from companion.dictation.side import describe_side
 from companion.scoring.match import Match
 from companion.scoring.pad import score_match
 from companion.services import deals, imports, matches, taps
 from companion.services.bookkeeping import find_match, open_draft
+from companion.services.drafts import find_count
 from companion.storage.database import db
 from companion.storage.models import Base, MatchRecord
 from tests.support.cards import PAIRS
+from tests.support.sentences import describe_side
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL", "")
 
@@ -102,8 +103,13 @@ def play(group_id, match_id, deal):
     draft_id = draft_of(group_id, match_id)
     for team, entry in enumerate(deal.entries):
         enter(group_id, draft_id, team, entry)
-    assert not deals.settle_deal(group_id, draft_id).draft.is_open
+        deals.finish_side(group_id, draft_id, team)
+    assert not settle(group_id, draft_id).draft.is_open
     return draft_id
+
+
+def settle(group_id, draft_id, **answer):
+    return deals.settle_deal(group_id, draft_id, find_count(group_id, draft_id).version, **answer)
 
 
 def store(group_id, *played):

@@ -13,12 +13,12 @@ from urllib.parse import urlencode
 
 from companion.config import Config
 from companion.counting.side import Edit, Side
-from companion.dictation.side import describe_side
 from companion.scoring.entry import Entry
 from companion.storage.database import database_url
 from companion.storage.models import Base
 from companion.storage.schema import direct_connection
 from tests.support.cards import case
+from tests.support.sentences import describe_side
 from tests.support.server import Server
 
 TABLES = 3

@@ -10,6 +10,7 @@ from companion.scoring.rules import STANDARD
 from companion.scoring.settings import preset_rules
 from companion.services import history, house_rules
 from companion.services.drafts import find_count
+from companion.storage.database import db
 from tests.support.app import draft_of, enter, everything_stored, play, start, store, tap, words
 from tests.support.cards import case, paper
 from tests.support.forms import fill_in, forms_of
@@ -83,6 +84,15 @@ def test_date_and_note_are_edited_and_a_date_can_be_cleared(client, group_id):
     assert stored(group_id)[0].played is None
 
 
+def test_a_stale_edit_does_not_erase_another_phones_note_unseen(client, group_id):
+    path = f"/matches/{start(group_id)}/details"
+    stale = client.get(path)
+    fill_in(client, path, note="At the lake")
+    asked = fill_in(client, stale, played="2026-03-14")
+    assert "with the note “At the lake”" in words(asked)
+    assert fill_in(client, asked).status_code == 302
+
+
 def test_the_bin_hides_a_match_until_it_is_restored(client, group_id):
     (match_id,) = store(group_id, paper("Ann v Ben", *[(1, 2)] * 4))
     client.submit(f"/matches/{match_id}/bin")
@@ -131,7 +141,10 @@ def test_a_ruling_needs_a_note_and_stays_marked(client, group_id):
     for team, side in enumerate(case("refused")[0].deals[0].entries):
         enter(group_id, draft, team, side)
     assert "Say what the table decided" in words(client.submit(f"/counts/{draft}/ruling"))
-    client.submit(f"/counts/{draft}/ruling", {"ruling": "Noticed too late"})
+    client.submit(f"/counts/{draft}/1/finish")
+    db.session.expire_all()
+    seen = find_count(group_id, draft).version
+    client.submit(f"/counts/{draft}/ruling", {"ruling": "Noticed too late", "seen": seen})
     assert "ruling" in client.read(f"/matches/{match_id}")
     for file_format in ("json", "csv"):
         assert "Noticed too late" in client.get(f"/export.{file_format}").text

@@ -18,6 +18,11 @@ export function setText(element, text) {
   if (element && element.textContent !== text) element.textContent = text;
 }
 
+/** Rewriting an attribute with the same value would still restyle its element. */
+export function setAttribute(element, name, value) {
+  if (element.getAttribute(name) !== `${value}`) element.setAttribute(name, value);
+}
+
 /** After the server has redrawn the live part of the page. */
 export function onRedraw(handler) {
   document.addEventListener("htmx:oobAfterSwap", (event) => {

@@ -1,6 +1,6 @@
 // The keypad. The server decides what a key does; the phone keeps its tab, selection and undo.
 
-import { find, findAll, make, on, setText } from "./dom.js";
+import { find, findAll, make, on, setAttribute, setText } from "./dom.js";
 import {
   finishWhen, onNews, onRefusal, ourWaitingTaps, sendTap, sideName, sideState,
 } from "./side.js";
@@ -24,14 +24,15 @@ function press(tap, label) {
   const { tab, selected } = cursor;
   const id = sendTap({ tab, target: selected, ...tap, label, at: Date.now() });
   cursor.undoable.push({ id, tab, selected });
-  setTimeout(draw, SLOW_MS + 50);
+  setTimeout(() => slowTaps().length && draw(), SLOW_MS + 50);
   return id;
 }
 
 function undo() {
   const last = cursor.undoable.pop();
   if (!last) return setText(find("#refusal"), "There is nothing to undo on this phone.");
-  sendTap({ key: "undo", target: last.id, label: "undo", at: Date.now() });
+  // The fixed id keeps a second tab from undoing the same tap again.
+  sendTap({ id: `undo-${last.id}`, key: "undo", target: last.id, label: "undo", at: Date.now() });
   moveCursor({ tab: last.tab, selected: last.selected });
 }
 
@@ -78,10 +79,11 @@ onRefusal(({ tap }) => {
   if (tap.key === "say") find("#said").value = tap.text;
 });
 
-document.addEventListener("taps:settled", () => {
-  find("[data-handles][aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+document.addEventListener("taps:settled", () => requestAnimationFrame(() => {
   setText(find("#spoken"), `Total ${find("#running-total").textContent}`);
-});
+  const inView = find("#uncounted:not([hidden])") ?? find("[data-handles][aria-pressed=true]");
+  inView?.scrollIntoView({ block: "nearest" });
+}));
 
 function isOut() {
   const last = ourWaitingTaps().findLast(({ key }) => key === "went_out" || key === "not_out");
@@ -92,29 +94,38 @@ function draw() {
   const state = sideState();
   if (!state) return;
   const { tab, selected } = cursor;
-  const mark = (button, pressed) => button.setAttribute("aria-pressed", pressed);
+  const slow = slowTaps();
+  const mark = (button, pressed) => setAttribute(button, "aria-pressed", pressed);
   for (const button of findAll("[data-tab]")) mark(button, button.dataset.tab === tab);
   for (const button of findAll("[data-handles]")) {
     mark(button, button.dataset.handles.split(" ").includes(selected));
   }
   mark(find("#went-out"), isOut());
-  for (const key of findAll("[data-only]")) key.hidden = !key.dataset.only.includes(tab);
+  for (const key of findAll("[data-only]")) {
+    key.toggleAttribute("hidden", !key.dataset.only.includes(tab));
+  }
   for (const key of findAll(".key.rank, .key.word")) {
-    const hint = { books: "book", open: state.hints[key.dataset.key], left: "+1" }[tab];
+    const unsure = slow.some((tap) => tap.key === key.dataset.key);
+    const open = unsure ? "…" : state.hints[key.dataset.key];
+    const hint = { books: "book", open, left: "+1" }[tab];
     setText(key.lastElementChild, hint);
-    key.setAttribute("aria-description", hint);
+    setAttribute(key, "aria-description", hint);
   }
   for (const counter of findAll("[data-counter]")) {
     setText(counter, `${state.counters[counter.dataset.counter]}`);
   }
-  drawWaiting();
+  drawWaiting(slow);
 }
 
-/** Only taps that are slow to arrive, or the list would flash at every key. */
-function drawWaiting() {
-  const list = find("#waiting");
+/** All that wait, once one is slow to arrive. Otherwise they would flash by at every key. */
+function slowTaps() {
   const taps = ourWaitingTaps();
-  list.hidden = !taps.some(({ at }) => Date.now() - at > SLOW_MS);
+  return taps.some(({ at }) => Date.now() - at > SLOW_MS) ? taps : [];
+}
+
+function drawWaiting(taps) {
+  const list = find("#waiting");
+  list.toggleAttribute("hidden", taps.length === 0);
   if (list.hidden) return;
   list.replaceChildren(...taps.map(({ label }) => make("li", { textContent: label })));
   list.scrollIntoView({ block: "nearest" });

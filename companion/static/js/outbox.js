@@ -15,7 +15,8 @@ export function waitingTaps() {
 
 export function send(tap) {
   // Not crypto.randomUUID, which a phone lacks over plain http.
-  const id = [...crypto.getRandomValues(new Uint32Array(3))].map((n) => n.toString(36)).join("-");
+  const random = [...crypto.getRandomValues(new Uint32Array(3))];
+  const id = tap.id ?? random.map((number) => number.toString(36)).join("-");
   write(`tap:${id}`, { ...tap, id, order: (waitingTaps().pop()?.order ?? 0) + 1 });
   onceDelivered = null;
   deliver();

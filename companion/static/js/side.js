@@ -3,6 +3,9 @@
 import { find, on, onRedraw, setText } from "./dom.js";
 import { afterDelivery, isHoldingAction, send, waitingTaps } from "./outbox.js";
 
+const READING_MS = 3000;
+let refusedAt = 0;
+
 const { draft, team } = find("main").dataset;
 export const sideName = `${draft}:${team}`;
 
@@ -13,23 +16,39 @@ export const ourWaitingTaps = () => waitingTaps().filter(isOurs);
 export const sideState = () => JSON.parse(find("[data-state]")?.dataset.state ?? "null");
 
 export function sendTap(tap) {
-  setText(find("#refusal"), "");
+  if (Date.now() - refusedAt > READING_MS) setText(find("#refusal"), "");
   const id = send({ ...tap, draft, team: Number(team) });
   showStatus();
   return id;
 }
 
+/** The handler returns true if it has shown the refusal itself. */
 export function onRefusal(handler) {
   document.addEventListener("tap:refused", (event) => {
-    if (!isOurs(event.detail.tap)) return;
+    const { tap, receipt } = event.detail;
+    if (!isOurs(tap)) return;
+    if (handler(event.detail)) return event.preventDefault();
+    // One line can explain the latest tap. Any other goes on the list of taps not counted.
+    if (ourWaitingTaps().pop().id !== tap.id) return;
     event.preventDefault();
-    if (!handler(event.detail)) setText(find("#refusal"), event.detail.receipt.message);
+    refusedAt = Date.now();
+    setText(find("#refusal"), receipt.message);
   });
 }
 
+/** Once for each reply, whether it brought receipts, a redrawn side, or both. */
 export function onNews(handler) {
-  onRedraw(handler);
-  document.addEventListener("taps:settled", handler);
+  let due = false;
+  const soon = () => {
+    if (due) return;
+    due = true;
+    queueMicrotask(() => {
+      due = false;
+      handler();
+    });
+  };
+  onRedraw(soon);
+  document.addEventListener("taps:settled", soon);
   handler();
 }
 

@@ -3,7 +3,9 @@
 import { find, findAll, make, on, onRedraw } from "./dom.js";
 import { finishWhen, onRefusal, ourWaitingTaps, sendTap, sideState } from "./side.js";
 
+const LONGEST_FIELD = Number(find("#finish").dataset.longest);
 const fields = find("#finish").elements;
+const lastKeystroke = new Map();
 const twinOf = (field) => fields[`seen_${field.name}`];
 const helpOf = (field) => document.getElementById(`${field.id}-help`);
 const textOf = (field) => (field.type === "checkbox" && !field.checked ? "" : field.value);
@@ -11,13 +13,22 @@ const textOf = (field) => (field.type === "checkbox" && !field.checked ? "" : fi
 function show(field, text) {
   if (field.type === "checkbox") field.checked = text !== "";
   else field.value = text;
-  twinOf(field).value = text;
+  startFrom(field, text);
+}
+
+function startFrom(field, seen) {
+  twinOf(field).value = seen;
+  lastKeystroke.delete(field.name);
 }
 
 function type(field) {
   const twin = twinOf(field);
-  sendTap({ key: "type", target: field.name, text: textOf(field), seen: twin.value, label: "typed" });
-  twin.value = textOf(field);
+  const text = textOf(field);
+  if (text.length > LONGEST_FIELD) return; // the form says so on finishing
+  const follows = lastKeystroke.get(field.name);
+  const tap = { key: "type", target: field.name, text, seen: twin.value, follows, label: "typed" };
+  lastKeystroke.set(field.name, sendTap(tap));
+  twin.value = text;
   field.removeAttribute("aria-invalid");
   helpOf(field).querySelector(".field-error")?.remove();
 }
@@ -28,6 +39,10 @@ onRefusal(({ tap, receipt }) => {
   const field = fields[tap.target];
   if (!field || tap.key !== "type") return false;
   const theirs = () => sideState().fields[field.name];
+  if (receipt.outcome === "collided" && textOf(field) === theirs()) {
+    helpOf(field).querySelector(".field-error")?.remove(); // the two phones agree after all
+    return true;
+  }
   const problem = make("div", { className: "field-error stack", role: "alert" });
   problem.append(receipt.message);
   if (receipt.outcome === "collided") {
@@ -35,14 +50,14 @@ onRefusal(({ tap, receipt }) => {
     problem.append(
       choice(`Keep ${theirs() || "nothing"}`, () => show(field, theirs())),
       choice(`Use ${tap.text || "nothing"}`, () => {
-        twinOf(field).value = theirs();
+        startFrom(field, theirs());
         type(field);
       }),
     );
   } else if (field.type === "checkbox") {
     show(field, theirs());
   } else {
-    twinOf(field).value = theirs();
+    startFrom(field, theirs());
   }
   helpOf(field).querySelector(".field-error")?.remove();
   helpOf(field).append(problem);
@@ -59,17 +74,22 @@ function choice(label, choose) {
 }
 
 // Other phones' entries appear in every field that this phone is not busy with.
-onRedraw(() => {
+function catchUp() {
   const busy = ourWaitingTaps().map((tap) => tap.target);
   for (const [name, text] of Object.entries(sideState()?.fields ?? {})) {
     const field = fields[name];
     if (!field || busy.includes(name) || helpOf(field).querySelector(".field-error")) continue;
+    if (textOf(field).length > LONGEST_FIELD) continue;
     if (field !== document.activeElement || field.type === "checkbox") show(field, text);
   }
-});
+}
+onRedraw(catchUp);
+on("focusout", "#finish input", catchUp);
 
 for (const tap of ourWaitingTaps()) {
-  if (tap.key === "type" && fields[tap.target]) show(fields[tap.target], tap.text);
+  if (tap.key !== "type" || !fields[tap.target]) continue;
+  show(fields[tap.target], tap.text);
+  lastKeystroke.set(tap.target, tap.id);
 }
 
 finishWhen(() => {

@@ -21,6 +21,7 @@ from companion.scoring.match import (
     name_key,
 )
 from companion.scoring.wording import listed
+from companion.services.drafts import digest
 from companion.services.house_rules import NamedRules
 from companion.storage.models import new_token
 from companion.web.forms.fields import TodayField, date_field, options, text_field, tidy
@@ -130,6 +131,7 @@ class StartForm(SeatsForm):
 class DetailsForm(SeatsForm):
     played = date_field("Date")
     note = text_field("Note", LONGEST_NOTE, description="Where you played, or what to remember.")
+    seen = HiddenField()
 
     def __init__(self, match: Match) -> None:
         super().__init__(
@@ -137,8 +139,20 @@ class DetailsForm(SeatsForm):
             team_names=[team.name for team in match.teams],
             played=match.played,
             note=match.note,
+            seen=digest((match.teams, match.played, match.note)),
         )
+        self.match = match
         self.sizes = [len(team.players) for team in match.teams]
+
+    def validate_seen(self, field: HiddenField) -> None:
+        if field.data != field.object_data:
+            field.data = field.object_data  # so that saving again is a choice
+            match = self.match
+            self.form_errors.append(
+                f"Another phone has changed this to {listed(match.labels)}, "
+                f"{match.played or 'no date'}, with the note “{match.note}”. "
+                "Save again to replace that."
+            )
 
     @property
     def day(self) -> date | None:

@@ -46,6 +46,7 @@ def _read_tap(tap_id: str, item: dict[str, Any]) -> Tap:
         tab=Tab(_text(item.get("tab", Tab.BOOKS))),
         target=_token(item["target"]) if item.get("target") else "",
         text=_text(item.get("text", "")),
+        follows=_token(item["follows"]) if item.get("follows") else "",
         seen=_text(item.get("seen", "")),
     )
 

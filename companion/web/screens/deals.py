@@ -1,6 +1,6 @@
 """A whole deal: its itemised scores, what holds it up, and its correction."""
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.scoring.pad import score_match
@@ -10,7 +10,8 @@ from companion.services.drafts import Count, find_count
 from companion.services.errors import RefusedError
 from companion.web.context import group_id, number_arg
 from companion.web.forms.matches import RulingForm
-from companion.web.live import render_live, stop_if_unchanged
+from companion.web.live import match_revision, render_live, stop_if_shown
+from companion.web.onward import onward, saved_deal_url
 
 blueprint = Blueprint("deals", __name__)
 
@@ -18,14 +19,15 @@ blueprint = Blueprint("deals", __name__)
 @blueprint.get("/matches/<int:match_id>/deals/<int:number>")
 def show(match_id: int, number: int) -> str:
     record = find_match(group_id(), match_id)
-    stop_if_unchanged(record)
+    stop_if_shown(revision := match_revision(record))
     pad = score_match(record.to_match())
     if not 1 <= number <= len(pad.deals):
         abort(404)
     return render_live(
         "deals/show.html",
-        record,
+        revision,
         url_for(".show", match_id=match_id, number=number),
+        record=record,
         pad=pad,
         scored=pad.deals[number - 1],
         correction=open_draft(match_id, number),
@@ -35,7 +37,10 @@ def show(match_id: int, number: int) -> str:
 @blueprint.get("/counts/<token:draft_id>")
 def review(draft_id: str) -> ResponseReturnValue:
     count = find_count(group_id(), draft_id)
-    return _render_review(count, RulingForm()) if count.draft.is_open else _to_deal(count)
+    if not count.draft.is_open:
+        return onward(count)
+    saved = count.corrected_deal
+    return _render_review(count, RulingForm(ruling=saved.ruling if saved else ""))
 
 
 @blueprint.post("/counts/<token:draft_id>/settle")
@@ -61,28 +66,25 @@ def correct(match_id: int, number: int) -> ResponseReturnValue:
 
 @blueprint.post("/counts/<token:draft_id>/cancel")
 def cancel_correction(draft_id: str) -> ResponseReturnValue:
-    return _to_deal(deals.cancel_correction(group_id(), draft_id))
+    return redirect(saved_deal_url(deals.cancel_correction(group_id(), draft_id)))
 
 
 def _settle(draft_id: str, went_out: int | None = None, ruling: str = "") -> ResponseReturnValue:
+    seen = request.form.get("seen", "")
     try:
-        count = deals.settle_deal(group_id(), draft_id, went_out=went_out, ruling=ruling)
+        count = deals.settle_deal(group_id(), draft_id, seen, went_out=went_out, ruling=ruling)
     except RefusedError as error:
         flash(str(error))
-        count = find_count(group_id(), draft_id)
-    return _to_deal(count)
-
-
-def _to_deal(count: Count) -> ResponseReturnValue:
-    draft = count.draft
-    if draft.is_open:
-        return redirect(url_for(".review", draft_id=draft.id))
-    return redirect(url_for(".show", match_id=draft.match_id, number=draft.number))
+        return _render_review(find_count(group_id(), draft_id), RulingForm()), 409
+    return onward(count)
 
 
 def _render_review(count: Count, form: RulingForm) -> str:
-    return render_template(
+    stop_if_shown(revision := f"{match_revision(count.record)}.{count.version}")
+    return render_live(
         "deals/review.html",
+        revision,
+        url_for(".review", draft_id=count.draft.id),
         count=count,
         record=count.record,
         scored=count.scored(),

@@ -19,7 +19,8 @@ from companion.web.context import from_htmx, group_id, number_arg
 from companion.web.forms.fields import add_error
 from companion.web.forms.taps import read_batch
 from companion.web.forms.typed import SEEN, TypedForm, typed_form
-from companion.web.live import render_live, stop_if_unchanged
+from companion.web.live import render_live, side_revision, stop_if_shown
+from companion.web.onward import onward
 from companion.web.side_view import CARDS, POINTS, SideView
 
 blueprint = Blueprint("entry", __name__)
@@ -28,11 +29,11 @@ blueprint = Blueprint("entry", __name__)
 @blueprint.get("/counts/<token:draft_id>/<int:team>")
 def show(draft_id: str, team: int) -> ResponseReturnValue:
     count = find_count(group_id(), draft_id, team)
-    stop_if_unchanged(count.record)
+    stop_if_shown(side_revision(count, team))
     if from_htmx():
         return _render(count, team, _asked_way() or CARDS)
     if not count.draft.is_open:
-        return _onward(count)
+        return onward(count)
     if (way := _asked_way()) and "remember" in request.args:
         session["entry"] = way
     typed = any(part.is_typed(count.sides[team]) for part in Part)
@@ -70,7 +71,7 @@ def hear(draft_id: str, team: int) -> str:
 @blueprint.post("/counts/<token:draft_id>/<int:team>/finish")
 def finish(draft_id: str, team: int) -> ResponseReturnValue:
     try:
-        return _onward(deals.finish_side(group_id(), draft_id, team))
+        return onward(deals.finish_side(group_id(), draft_id, team))
     except RefusedError:  # the screen works out the reasons, and drops each once it is mended
         return redirect(url_for(".show", draft_id=draft_id, team=team, by=_asked_way(), checked=1))
 
@@ -115,18 +116,11 @@ def _render(count: Count, team: int, way: str, form: TypedForm | None = None) ->
         for name, mistake in view.reading.mistakes.items() if view.checked else ():
             add_error(form[name], mistake)
     poll_url = url_for("entry.show", draft_id=count.draft.id, team=team, **view.options)
-    return render_live(f"entry/{way}.html", count.record, poll_url, view=view, form=form)
-
-
-def _onward(count: Count) -> ResponseReturnValue:
-    """Where a phone goes once it has finished a side."""
-    draft = count.draft
-    if not draft.is_open:
-        url = url_for("deals.show", match_id=draft.match_id, number=draft.number)
-    elif draft.is_correction or not count.still_counting():
-        url = url_for("deals.review", draft_id=draft.id)
-    elif (team := count.next_team()) is not None:
-        url = url_for(".show", draft_id=draft.id, team=team)
-    else:
-        url = url_for("pad.show", match_id=draft.match_id)
-    return redirect(url)
+    return render_live(
+        f"entry/{way}.html",
+        side_revision(count, team),
+        poll_url,
+        record=count.record,
+        view=view,
+        form=form,
+    )

@@ -17,7 +17,7 @@ from companion.transfer.preview import Choices, Role
 from companion.transfer.reading import LARGEST_FILE, UnreadableError
 from companion.web.background import run_in_background
 from companion.web.context import group_id, local_today
-from companion.web.live import render_polled
+from companion.web.live import render_live, stop_if_shown
 
 blueprint = Blueprint("files", __name__)
 
@@ -63,7 +63,8 @@ def show_import(import_id: int) -> ResponseReturnValue:
     if record.stage != Stage.UPLOADED:
         poll_url = url_for(".show_import", import_id=import_id)
         revision = f"{record.stage}.{record.stored}"
-        return render_polled("files/progress.html", revision, poll_url, upload=record)
+        stop_if_shown(revision)
+        return render_live("files/progress.html", revision, poll_url, upload=record)
     choices = _choices()
     try:
         reading = read_file(record.content, choices)

@@ -11,11 +11,11 @@ from companion.services.drafts import Count
 from companion.services.history import latest_match
 from companion.services.records import records_broken
 from companion.services.season import load_season, player_names
-from companion.storage.models import MatchRecord, Shelf, Status
+from companion.storage.models import MatchRecord, Shelf
 from companion.web import charts
 from companion.web.access import Role, open_to
 from companion.web.context import group_id, number_arg
-from companion.web.live import render_live, stop_if_unchanged
+from companion.web.live import match_revision, render_live, stop_if_shown
 
 blueprint = Blueprint("pad", __name__)
 
@@ -23,7 +23,7 @@ blueprint = Blueprint("pad", __name__)
 @blueprint.get("/matches/<int:match_id>")
 def show(match_id: int) -> str:
     record = find_match(group_id(), match_id)
-    stop_if_unchanged(record)
+    stop_if_shown(revision := match_revision(record))
     context = _pad_context(record)
     pad = context["pad"]
     if pad.finished:
@@ -33,7 +33,7 @@ def show(match_id: int) -> str:
             "turning_point": turning_point(pad),
             "comeback": comeback(pad, pad.winners[0]),
         }
-    return render_live("pad/show.html", record, url_for(".show", match_id=match_id), **context)
+    return render_live("pad/show.html", revision, url_for(".show", match_id=match_id), **context)
 
 
 @blueprint.get("/matches/<int:match_id>/records")
@@ -52,13 +52,17 @@ def watch() -> str:
     record = find_match(group_id(), match_id) if match_id else latest_match(group_id())
     if record and record.shelf == Shelf.BIN:
         record = None
-    stop_if_unchanged(record)
+    stop_if_shown(revision := match_revision(record))
     context = _pad_context(record) if record else {}
-    return render_live("pad/watch.html", record, url_for(".watch", match=match_id), **context)
+    return render_live("pad/watch.html", revision, url_for(".watch", match=match_id), **context)
 
 
 def _pad_context(record: MatchRecord) -> dict[str, Any]:
     pad = score_match(record.to_match())
-    in_play = record.status == Status.PLAYING and record.shelf == Shelf.SHOWN
-    draft = open_draft(record.id, pad.next_deal) if in_play else None
-    return {"pad": pad, "match": pad.match, "count": draft and Count(draft, record)}
+    draft = open_draft(record.id, pad.next_deal) if record.is_in_play else None
+    return {
+        "record": record,
+        "pad": pad,
+        "match": pad.match,
+        "count": draft and Count(draft, record),
+    }

@@ -1,6 +1,6 @@
 """The checker and the three questions beside it. They store nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from flask import Blueprint, abort, render_template, request
@@ -9,7 +9,6 @@ from companion.counting.trial import SAY, HandTrial, MeldTrial
 from companion.scoring.opening import check_opening
 from companion.scoring.pad import score_match
 from companion.scoring.referee import may_go_out, may_take_pile
-from companion.scoring.rules import Rules
 from companion.scoring.search import advise, cards_that_would_open
 from companion.scoring.terms import Terms
 from companion.scoring.wording import points
@@ -96,19 +95,22 @@ def _steps() -> list[str]:
 
 def _situation() -> Situation:
     named, record = rules_in_view()
+    table = Terms(named.rules)
     if record:
         pad = score_match(record.to_match())
+        table = pad.next_terms[0]
         if not pad.finished:
             teams = dict(enumerate(zip(pad.match.labels, pad.next_terms, strict=True), 1))
             alike = len({(terms.minimum, terms.team_size) for terms in pad.next_terms}) == 1
             return Situation(record, named.name, "team", {1: teams[1]} if alike else teams)
-    return Situation(record, named.name, "deal", dict(enumerate(_any_deal(named.rules), 1)))
+    return Situation(record, named.name, "deal", dict(enumerate(_any_deal(table), 1)))
 
 
-def _any_deal(rules: Rules) -> list[tuple[str, Terms]]:
-    if steps := rules.minimums_by_score:
-        return [(f"From {points(total)}", Terms(rules, total=total)) for total, _ in steps]
-    return [(f"Deal {deal}", Terms(rules, deal)) for deal in range(1, len(rules.minimums) + 1)]
+def _any_deal(table: Terms) -> list[tuple[str, Terms]]:
+    if steps := table.rules.minimums_by_score:
+        return [(f"From {points(total)}", replace(table, total=total)) for total, _ in steps]
+    deals = range(1, len(table.rules.minimums) + 1)
+    return [(f"Deal {deal}", replace(table, deal=deal)) for deal in deals]
 
 
 def _render(question: str, situation: Situation, **context: Any) -> str:
