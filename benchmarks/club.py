@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.client import Client, invitation_of, p95
+from benchmarks.client import SIDE, Client, invitation_of, p95
 from tests.support.app import POSTGRES, scratch_database
 from tests.support.server import Server
 
@@ -44,9 +44,9 @@ def _play(servers: list[Server]) -> str:
         scorer = phone()
         pad, draft = scorer.start_match()
         pads.append(pad)
-        tappers.append(partial(scorer.tap, draft))
-        # All four phones are on a keypad, so half the polls redraw one.
-        for path in [f"/counts/{draft}/0", f"/counts/{draft}/1"] * 2:
+        tappers.append(partial(_tap_and_poll, scorer, draft))
+        # Two more phones are on the two keypads, and the fourth shows the pad.
+        for path in (f"/counts/{draft}/0", f"/counts/{draft}/1", pad):
             pollers.append(partial(_poll, phone(), path))
     start = time.perf_counter() + 1
     with ThreadPoolExecutor(len(tappers) + len(pollers)) as pool:
@@ -65,6 +65,13 @@ def _play(servers: list[Server]) -> str:
         f"polls median {median(polls):.0f} ms, p95 {p95(polls):.0f} ms; "
         f"{stored} of {len(taps)} taps stored"
     )
+
+
+def _tap_and_poll(phone: Client, draft: str, number: int) -> None:
+    """The scorer's own poll goes ahead of every other tap, and counts against that tap."""
+    if number % POLL_SECONDS:
+        phone.poll(f"/counts/{draft}/{number // len(SIDE) % 2}")
+    phone.tap(draft, number)
 
 
 def _poll(phone: Client, path: str, _number: int) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from companion.scoring.cards import Cards, format_cards, parse_cards
-from companion.scoring.melds import Meld
+from companion.scoring.melds import Meld, parse_meld
 
 MOST_MELDS = 60
 MOST_CARDS = 700  # more than the largest pack
@@ -32,7 +32,7 @@ class LaidMeld:
     @classmethod
     def from_json(cls, stored: list[Any]) -> Self:
         place, cards, *taps = stored
-        return cls(place, Meld(parse_cards(cards)), tuple(taps))
+        return cls(place, parse_meld(cards), tuple(taps))
 
 
 @dataclass(frozen=True)

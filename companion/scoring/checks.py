@@ -81,7 +81,7 @@ def _check_leftovers(entry: Entry, terms: Terms) -> Iterator[Problem]:
     if not out_alone and not entry.left:
         who = "The partner of whoever went out" if entry.went_out else "Whoever did not go out"
         yield Problem(Code.NO_LEFTOVERS, f"No leftovers are entered. {who} still holds cards.")
-    shown = sum(len(meld.cards) for meld in entry.melds) + len(entry.leftovers)
+    shown = len(entry.melded_cards) + len(entry.leftovers)
     if entry.is_by_card and shown < terms.cards_dealt:
         yield Problem(
             Code.FEW_CARDS,

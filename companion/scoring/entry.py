@@ -1,8 +1,8 @@
 """One team's side of a deal, as it was entered."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 from companion.scoring.cards import Card, Cards
 from companion.scoring.melds import Meld
@@ -38,6 +38,10 @@ class Entry:
         return () if isinstance(self.melded, Tally) else self.melded
 
     @property
+    def melded_cards(self) -> Cards:
+        return tuple(chain.from_iterable([meld.cards for meld in self.melds]))
+
+    @property
     def leftovers(self) -> Cards:
         return () if isinstance(self.left, int) else self.left
 
@@ -60,14 +64,13 @@ class Entry:
 
     @property
     def cards_shown(self) -> Cards:
-        melded = [card for meld in self.melds for card in meld.cards]
-        return (*melded, *self.leftovers, *[Card.RED_THREE] * self.red_threes)
+        return (*self.melded_cards, *self.leftovers, *[Card.RED_THREE] * self.red_threes)
 
     def tally(self, rules: Rules) -> Tally:
         if isinstance(self.melded, Tally):
             return self.melded
-        books = Counter(meld.book_kind(rules) for meld in self.melded if meld.is_book)
-        return Tally(dict(books), sum(rules.points(meld.cards) for meld in self.melded))
+        kinds = [meld.book_kind(rules) for meld in self.melded if meld.is_book]
+        return Tally({kind: kinds.count(kind) for kind in kinds}, rules.points(self.melded_cards))
 
     def leftover_points(self, rules: Rules) -> int:
         return self.left if isinstance(self.left, int) else rules.points(self.left)

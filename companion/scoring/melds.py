@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from companion.scoring.cards import Card, Cards, format_cards
+from companion.scoring.cards import Card, Cards, format_cards, parse_cards
 from companion.scoring.problems import Code, Problem
 from companion.scoring.rules import BOOK_SIZE, CLEAN, DIRTY, SMALLEST_MELD, WILD, Rules, WildLimit
 from companion.scoring.wording import counted, listed
@@ -32,16 +32,16 @@ class Meld:
     def has_threes(self) -> bool:
         return any(card.is_three for card in self.cards)
 
-    @property
+    @cached_property
     def rank(self) -> Card | None:
         """None for wild cards only, which count as one rank."""
         return self.ranks[0] if self.ranks else None
 
-    @property
+    @cached_property
     def is_book(self) -> bool:
         return len(self.cards) >= BOOK_SIZE
 
-    @property
+    @cached_property
     def kind(self) -> str:
         if not self.wild_count:
             return CLEAN
@@ -55,6 +55,11 @@ class Meld:
         if self.kind == CLEAN and self.rank in rules.special_ranks:
             return str(self.rank)
         return self.kind
+
+
+@lru_cache(maxsize=4096)  # decades of matches repeat the same few hundred melds
+def parse_meld(symbols: str) -> Meld:
+    return Meld(parse_cards(symbols))
 
 
 def check_melds(melds: Sequence[Meld], rules: Rules) -> list[Problem]:

@@ -99,7 +99,8 @@ class Rules:
         return self.book_bonus.get(book_kind, self.book_bonus[CLEAN])
 
     def points(self, cards: tuple[Card, ...]) -> int:
-        return sum(map(self.card_values.__getitem__, cards))
+        values = self.card_values
+        return sum([values[card] for card in cards])
 
     def most_wilds(self, size: int) -> int:
         """How many of a natural meld's `size` cards may be wild."""

@@ -17,6 +17,7 @@ from companion.storage.models import (
     Change,
     Draft,
     MatchRecord,
+    dump_rules,
     now,
 )
 
@@ -40,7 +41,7 @@ def editing_match(
         yield record
         touch(record)
         pad = score_match(record.to_match())
-        _assign(record, match_figures(pad))
+        _assign(record, match_figures(pad, dump_rules(record.rules)))
         for team in record.teams:
             _assign(team, team_figures(pad, team.position))
         open_next_deal(record.id, pad)

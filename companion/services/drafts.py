@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import contains_eager
@@ -27,7 +27,7 @@ _DRAFT = (
     .where(Draft.id == bindparam("draft"), MatchRecord.group_id == bindparam("group"))
     .where(or_(*(MatchRecord.shelf == shelf for shelf in PUBLISHED)))
 )
-_WHOLE_DRAFT = _DRAFT.options(contains_eager(Draft.match).joinedload(MatchRecord.teams))
+_WITH_MATCH = _DRAFT.options(contains_eager(Draft.match))
 _LOCK_MATCH = _DRAFT.with_only_columns(MatchRecord.id).with_for_update(of=MatchRecord)
 
 
@@ -36,19 +36,18 @@ class Count:
     draft: Draft
     record: MatchRecord
 
-    @cached_property
+    @property
     def match(self) -> Match:
-        return self.record.to_match(with_deals=False)
+        """Without its deals."""
+        return _table(self.draft.id, self.record.revision)[0]
+
+    @property
+    def terms(self) -> tuple[Terms, ...]:
+        return _table(self.draft.id, self.record.revision)[1]
 
     @cached_property
     def sides(self) -> list[Side]:
         return self.draft.sides
-
-    @cached_property
-    def terms(self) -> tuple[Terms, ...]:
-        earlier = self.draft.number - 1
-        totals = [sum(team.scores[:earlier]) for team in self.record.teams]
-        return self.match.terms(self.draft.number, totals)
 
     def reading(self, team: int) -> SideReading:
         return read_fields(self.sides[team], self.match.rules)
@@ -112,13 +111,21 @@ class Count:
         return next((t for t in self.still_counting(besides) if not self.sides[t].is_begun), None)
 
 
+@lru_cache(maxsize=512)
+def _table(draft_id: str, _revision: int) -> tuple[Match, tuple[Terms, ...]]:
+    """Who plays and on what terms. Taps leave that alone, and any other change is a revision."""
+    draft = db.session.get_one(Draft, draft_id)
+    match = draft.match.to_match(with_deals=False)
+    totals = [sum(team.scores[: draft.number - 1]) for team in draft.match.teams]
+    return match, match.terms(draft.number, totals)
+
+
 def digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:12]
 
 
 def find_count(group_id: int, draft_id: str, team: int = 0) -> Count:
-    found = db.session.scalars(_WHOLE_DRAFT, {"group": group_id, "draft": draft_id})
-    draft = found.unique().one_or_none()
+    draft = db.session.scalar(_WITH_MATCH, {"group": group_id, "draft": draft_id})
     if draft is None or not 0 <= team < len(draft.stored_sides):
         raise NotFoundError
     return Count(draft, draft.match)

@@ -7,18 +7,18 @@ from companion.scoring.match import name_key
 from companion.scoring.pad import Pad
 from companion.scoring.rules import DIRTY, WILD
 from companion.scoring.story import comeback
-from companion.storage.models import Result, Status, dump_rules, rules_key
+from companion.storage.models import Result, Status, rules_key
 from companion.transfer.sheets.finishing import FINAL_TOTALS
 
 
-def match_figures(pad: Pad) -> dict[str, Any]:
+def match_figures(pad: Pad, settings: str) -> dict[str, Any]:
     match = pad.match
     unfinished = Status.ABANDONED if match.abandoned else Status.PLAYING
     return {
         "status": Status.FINISHED if pad.finished else unfinished,
         "day": match.played.toordinal() if match.played else 0,
         "note_key": name_key(match.note),
-        "rules_key": rules_key(dump_rules(match.rules)),
+        "rules_key": rules_key(settings),
     }
 
 

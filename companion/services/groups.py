@@ -23,7 +23,7 @@ GUESS_WINDOW = timedelta(minutes=10)
 GUESSES_PER_ADDRESS = 10
 GUESSES_IN_ALL = 100  # an address is easy to change
 
-_BY_INVITATION = select(Group).where(Group.invitation == bindparam("token"))  # every request
+_INVITED = select(Group.id).where(Group.invitation == bindparam("token"))
 
 
 class _Owned(Protocol):
@@ -80,8 +80,13 @@ def named_group(name: str | None) -> Group:
     return fitting[0]
 
 
-def group_by_invitation(token: str) -> Group | None:
-    return db.session.scalar(_BY_INVITATION, {"token": token})
+def invited_group_id(token: str) -> int | None:
+    """Every request asks this, so it loads no more than it must."""
+    return db.session.connection().scalar(_INVITED, {"token": token})
+
+
+def find_group(group_id: int) -> Group:
+    return db.session.get_one(Group, group_id)
 
 
 def group_by_watch_token(token: str) -> Group | None:

@@ -32,7 +32,7 @@ from companion.transfer.preview import Choices
 from companion.transfer.reading import UnreadableError
 
 BATCH = 50
-PAUSE_SECONDS = 0.01  # SQLite has one writer and no queue, so leave the tables a gap
+PAUSE_SECONDS = 0.01  # SQLite has one writer, so a long delete leaves the tables gaps
 STALLED_AFTER = timedelta(minutes=2)
 UPLOADS_KEPT = timedelta(days=1)
 _LONG_AGO = datetime.fromisoformat("2000-01-01")
@@ -106,20 +106,23 @@ def _run(
         if refused := refusals(pads):
             raise RefusedError(refused[0])
         plan = plan_import(group_id, pads)
+        with _running(group_id, import_id) as record:
+            # SQLite would write the whole file again with each step of the progress.
+            record.to_store, record.content = len(plan.new), b""
         for start in range(0, len(plan.new), BATCH):
+            # Worked out between the transactions, which leaves the tables a gap to write in.
             batch = [_staged(pad, import_id) for pad in plan.new[start : start + BATCH]]
             with _running(group_id, import_id) as record:
                 add_matches(group_id, batch)
-                record.stored, record.to_store = start + len(batch), len(plan.new)
+                record.stored = start + len(batch)
             if progress:
                 progress(record.stored, record.to_store)
-            time.sleep(PAUSE_SECONDS)
         with _running(group_id, import_id) as record:
             for staged, shelf in ((Shelf.HIDDEN, Shelf.SHOWN), (Shelf.HIDDEN_BIN, Shelf.BIN)):
                 db.session.execute(
                     _its_matches(import_id).filter_by(shelf=staged).values(shelf=shelf)
                 )
-            record.stage, record.known, record.content = Stage.DONE, plan.known, b""
+            record.stage, record.known = Stage.DONE, plan.known
     except BaseException as error:
         _give_up(group_id, import_id, error)
         raise

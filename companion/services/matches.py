@@ -19,7 +19,7 @@ from companion.services.errors import RefusedError, refusing
 from companion.services.groups import editing_group
 from companion.services.house_rules import NamedRules, find_rules
 from companion.services.new_matches import NewMatch, add_matches
-from companion.services.players import enrol, forget_unseated
+from companion.services.players import enrol, forget_unseated, respell
 from companion.storage.models import MatchRecord, Shelf, Status
 from companion.transfer.sheets.finishing import FINAL_TOTALS
 
@@ -62,12 +62,15 @@ def edit_details(
             check_seats(teams, record.rules)
         was = record.to_match(with_deals=False)
         players = enrol(group_id, (name for team in teams for name in team.players))
+        respelled = {}
         for stored, team in zip(record.teams, teams, strict=True):
             stored.name = team.name
             for seat, name in zip(stored.seats, team.players, strict=True):
-                if seat.player is players[name_key(name)]:
-                    seat.player.name = name  # at most its letter case changes
+                if seat.player is players[name_key(name)] and seat.player.name != name:
+                    respelled[seat.player] = name  # only its letter case differs
                 seat.player = players[name_key(name)]
+        for player, name in respelled.items():
+            respell(player, name)
         forget_unseated(group_id)
         record.played, record.note = played, note
         if was.teams != tuple(teams):

@@ -30,11 +30,11 @@ class NewMatch:
 
     @classmethod
     def of(cls, pad: Pad, **columns: Any) -> Self:
-        match = pad.match
+        match, settings = pad.match, dump_rules(pad.match.rules)
         details = {
             "played": match.played,
             "note": match.note,
-            "settings": dump_rules(match.rules),
+            "settings": settings,
             "rules_name": match.rules_name or rules_title(match.rules),
             "first_dealer": match.first_dealer,
             "abandoned": match.abandoned,
@@ -47,7 +47,7 @@ class NewMatch:
             {"number": number, "document": stored_deal(write_deal(deal))}
             for number, deal in enumerate(match.deals, 1)
         ]
-        return cls(pad, details | match_figures(pad) | columns, teams, deals)
+        return cls(pad, details | match_figures(pad, settings) | columns, teams, deals)
 
 
 def add_matches(group_id: int, new: Sequence[NewMatch]) -> list[int]:

@@ -50,8 +50,13 @@ def rename_player(group_id: int, player_id: int, name: str) -> None:
                 f"There is a player called {quoted(name)} already. "
                 "If they are one person, merge the two below."
             )
-        player.name = name
-        _recheck_matches_of(player_id)
+        respell(player, name)
+
+
+def respell(player: Player, name: str) -> None:
+    """In all their matches. Call it under the group's lock."""
+    player.name = name
+    _recheck_matches_of(player.id)
 
 
 def merge_players(group_id: int, player_id: int, into_id: int) -> None:

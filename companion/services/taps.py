@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy.orm.attributes import set_committed_value
 
 from companion.counting.fields import WENT_OUT
 from companion.counting.keypad import press
@@ -14,12 +16,27 @@ from companion.counting.typed import CollisionError
 from companion.services.bookkeeping import touch
 from companion.services.drafts import Count, lock_count
 from companion.services.errors import NotFoundError
-from companion.storage.database import writing
-from companion.storage.models import Outcome, TapRecord
+from companion.storage.database import db, writing
+from companion.storage.models import Draft, Outcome, TapRecord
 
-_EARLIER_TAPS = select(TapRecord).where(
+
+class _Done(NamedTuple):
+    """A row of `taps`."""
+
+    uid: str
+    team: int
+    outcome: str
+    description: str
+    message: str = ""
+    edit: list[Any] | None = None
+
+
+# Plain statements, built once: the ORM's bookkeeping would slow every tap.
+_EARLIER = select(*(getattr(TapRecord, column) for column in _Done._fields)).where(
     TapRecord.draft_id == bindparam("draft"), TapRecord.uid.in_(bindparam("uids", expanding=True))
 )
+_ADD_TAPS = insert(TapRecord)
+_SAVE_SIDES = update(Draft).where(Draft.id == bindparam("draft"))
 
 
 @dataclass(frozen=True)
@@ -38,52 +55,51 @@ def apply_taps(group_id: int, taps: Iterable[Tap]) -> tuple[list[Receipt], Count
     for (draft_id, team), run in groupby(taps, lambda tap: (tap.draft, tap.team)):
         batch = list(run)
         try:
-            records, count = _apply_to_side(group_id, draft_id, team, batch)
+            with writing():
+                count = lock_count(group_id, draft_id, team)
+                done = _apply_to_side(count, team, batch)
         except NotFoundError:
             gone = "Their match is no longer here."
-            receipts += [Receipt(tap.id, Outcome.LATE, tap.describe(), gone) for tap in batch]
-        else:
-            receipts += [Receipt(r.uid, r.outcome, r.description, r.message) for r in records]
+            done = [_Done(tap.id, team, Outcome.LATE, tap.describe(), gone) for tap in batch]
+        receipts += [Receipt(d.uid, d.outcome, d.description, d.message) for d in done]
     return receipts, count
 
 
-def _apply_to_side(
-    group_id: int, draft_id: str, team: int, taps: Sequence[Tap]
-) -> tuple[list[TapRecord], Count]:
-    with writing() as session:
-        count = lock_count(group_id, draft_id, team)
-        uids = [uid for tap in taps for uid in (tap.id, _refers_to(tap)) if uid]
-        earlier = session.scalars(_EARLIER_TAPS, {"draft": draft_id, "uids": uids})
-        known = {record.uid: record for record in earlier}
-        before = count.sides[team]
-        for tap in taps:
-            if tap.id not in known:
-                known[tap.id] = _apply(count, tap, known.get(_refers_to(tap)))
-                session.add(known[tap.id])
-        after = count.sides[team]
-        if after != before:
-            count.draft.sides = count.sides
-        # Other screens show only how far a side is, so most taps need not disturb them.
-        if (after.is_begun, after.finished) != (before.is_begun, before.finished):
-            touch(count.record)
-    return [known[tap.id] for tap in taps], count
+def _apply_to_side(count: Count, team: int, taps: Sequence[Tap]) -> list[_Done]:
+    connection, draft = db.session.connection(), count.draft
+    uids = [uid for tap in taps for uid in (tap.id, _refers_to(tap)) if uid]
+    rows = connection.execute(_EARLIER, {"draft": draft.id, "uids": uids})
+    known, new = {row.uid: _Done(*row) for row in rows}, []
+    before = count.sides[team]
+    for tap in taps:
+        if tap.id not in known:
+            known[tap.id] = _apply(count, tap, known.get(_refers_to(tap)))
+            new.append(known[tap.id]._asdict() | {"draft_id": draft.id})
+    if new:
+        connection.execute(_ADD_TAPS, new)
+    after = count.sides[team]
+    if after != before:
+        sides = [side.to_json() for side in count.sides]
+        connection.execute(_SAVE_SIDES, {"draft": draft.id, "sides": sides})
+        set_committed_value(draft, "stored_sides", sides)
+    # Other screens show only how far a side is, so most taps need not disturb them.
+    if (after.is_begun, after.finished) != (before.is_begun, before.finished):
+        touch(count.record)
+    return [known[tap.id] for tap in taps]
 
 
 def _refers_to(tap: Tap) -> str:
     return tap.target if tap.key is Key.UNDO else tap.follows
 
 
-def _apply(count: Count, tap: Tap, earlier: TapRecord | None) -> TapRecord:
-    record = TapRecord(
-        uid=tap.id, draft_id=tap.draft, team=tap.team, description=tap.describe(), message=""
-    )
+def _apply(count: Count, tap: Tap, earlier: _Done | None) -> _Done:
+    done = _Done(tap.id, tap.team, Outcome.KEPT, tap.describe())
     if not count.draft.is_open:
-        record.outcome = Outcome.LATE
-        record.message = (
+        message = (
             f"They were for {count.match.labels[tap.team]} in deal {count.draft.number}, "
             "which was closed by then. If they are missing, correct that deal."
         )
-        return record
+        return done._replace(outcome=Outcome.LATE, message=message)
     if earlier and earlier.outcome == Outcome.COLLIDED:
         tap = replace(tap, seen=None)  # what it saw was its own refused text
     side = count.sides[tap.team]
@@ -92,14 +108,13 @@ def _apply(count: Count, tap: Tap, earlier: TapRecord | None) -> TapRecord:
         _check_only_one_is_out(count, tap.team, edit)
         if edit != Edit():
             count.sides[tap.team] = side.edited(edit)
-        record.outcome, record.edit = Outcome.KEPT, edit.to_json()
     except TapRefusedError as error:
-        record.outcome = Outcome.COLLIDED if isinstance(error, CollisionError) else Outcome.REFUSED
-        record.message = str(error)
-    return record
+        outcome = Outcome.COLLIDED if isinstance(error, CollisionError) else Outcome.REFUSED
+        return done._replace(outcome=outcome, message=str(error))
+    return done._replace(edit=edit.to_json())
 
 
-def _undo(target: TapRecord | None, tap: Tap) -> Edit:
+def _undo(target: _Done | None, tap: Tap) -> Edit:
     if target is None or target.team != tap.team:
         raise TapRefusedError("There is nothing to undo on this phone.")
     return Edit.from_json(target.edit).inverse() if target.edit else Edit()

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from flask import Flask
@@ -22,6 +23,9 @@ BUSY_SECONDS = 15
 # PostgreSQL's advisory locks: any numbers that every process agrees on.
 _SETUP_LOCK = 270
 IN_USE_LOCK = 271
+
+# SQLite's own waiting is a series of ever longer naps. Threads queue here instead.
+_sqlite_turn = Lock()
 
 db = SQLAlchemy(model_class=Base, session_options={"expire_on_commit": False})
 
@@ -77,15 +81,20 @@ def writing() -> Iterator[Session]:
     """
     session = db.session()
     session.expire_all()  # what was read before the lock may be stale
+    has_turn = False
     try:
         connection = session.connection()
         if connection.dialect.name == "sqlite":
+            has_turn = _sqlite_turn.acquire(timeout=BUSY_SECONDS)
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         yield session
         session.commit()
     except BaseException:
         session.rollback()
         raise
+    finally:
+        if has_turn:
+            _sqlite_turn.release()
 
 
 def lock_server(connection: Connection) -> None:

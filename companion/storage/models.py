@@ -171,7 +171,7 @@ class Import(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     group_id: Mapped[int] = _owner("groups.id")
     filename: Mapped[str]
-    content: Mapped[bytes] = mapped_column(deferred=True)  # emptied once it is stored
+    content: Mapped[bytes] = mapped_column(deferred=True)  # emptied once it is read
     stage: Mapped[str] = mapped_column(default=Stage.UPLOADED)
     touched_at: Mapped[datetime] = mapped_column(default=now, onupdate=now)
     to_store: Mapped[int] = mapped_column(default=0)

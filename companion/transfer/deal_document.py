@@ -1,12 +1,11 @@
 """One deal as JSON, the same in match files and in the database."""
 
-from functools import lru_cache
 from typing import Any
 
 from companion.scoring.cards import NATURALS, Cards, format_cards, parse_cards
 from companion.scoring.entry import Adjustment, Entry, Tally
 from companion.scoring.match import LONGEST_REASON, Deal
-from companion.scoring.melds import Meld
+from companion.scoring.melds import Meld, parse_meld
 from companion.scoring.rules import CLEAN, DIRTY, WILD
 from companion.scoring.wording import quoted
 from companion.transfer.fields import Fields
@@ -89,11 +88,6 @@ def _read_melds(fields: Fields) -> tuple[Meld, ...]:
         return tuple(map(parse_meld, melds))
     except ValueError as error:
         raise fields.error(str(error), "melds") from None
-
-
-@lru_cache(maxsize=4096)  # decades of matches repeat the same few hundred melds
-def parse_meld(symbols: str) -> Meld:
-    return Meld(parse_cards(symbols))
 
 
 def _read_left(fields: Fields) -> Cards:

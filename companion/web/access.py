@@ -52,7 +52,7 @@ def let_in(group: Group) -> None:
 
 
 def let_watch(group: Group) -> None:
-    if is_member() and g.group is group:
+    if is_member() and g.group_id == group.id:
         return
     session.permanent = True
     session.pop("invitation", None)
@@ -62,7 +62,7 @@ def let_watch(group: Group) -> None:
 def _admit() -> Response | None:
     if request.endpoint == "static":
         return None
-    g.role, g.group = _identify()
+    g.role, g.group_id = _identify()
     if request.endpoint is None:  # on its way to a 404 or 405
         return None
     if g.role >= least_role(current_app.view_functions[request.endpoint]):
@@ -72,13 +72,13 @@ def _admit() -> Response | None:
     return redirect(url_for("joining.join"))
 
 
-def _identify() -> tuple[Role, Group | None]:
-    if "invitation" in session and (group := groups.group_by_invitation(session["invitation"])):
-        return Role.MEMBER, group
+def _identify() -> tuple[Role, int | None]:
+    if "invitation" in session and (group_id := groups.invited_group_id(session["invitation"])):
+        return Role.MEMBER, group_id
     if _is_host_computer() and (group := groups.only_group()):
-        return Role.MEMBER, group
+        return Role.MEMBER, group.id
     if "watching" in session and (group := groups.group_by_watch_token(session["watching"])):
-        return Role.WATCHER, group
+        return Role.WATCHER, group.id
     return Role.STRANGER, None
 
 

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from flask import current_app, g, request
 
 from companion.config import Config
-from companion.storage.models import LARGEST_ID, Group
+from companion.storage.models import LARGEST_ID
 
 
 def config() -> Config:
@@ -13,14 +13,10 @@ def config() -> Config:
     return settings
 
 
-def group() -> Group:
-    """The visitor's group. `access` has made sure of one, except on routes open to anyone."""
-    admitted: Group = g.group
-    return admitted
-
-
 def group_id() -> int:
-    return group().id
+    """The visitor's group. `access` has made sure of one, except on routes open to anyone."""
+    admitted: int = g.group_id
+    return admitted
 
 
 def from_htmx() -> bool:

@@ -1,9 +1,9 @@
 """Serving the app with waitress."""
 
+import gc
 import logging
 import os
 import socket
-import sys
 
 import waitress
 from flask import Flask
@@ -14,7 +14,7 @@ from companion.web import LARGEST_REQUEST
 
 def serve(app: Flask, listener: socket.socket) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
-    sys.setswitchinterval(0.001)  # a tap waits this long for a busy import, at every query
+    gc.set_threshold(20_000)  # or a long import stops every table for full collections
     waitress.serve(
         app,
         sockets=[listener],

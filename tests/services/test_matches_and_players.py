@@ -7,11 +7,12 @@ from companion.scoring.pad import score_match
 from companion.scoring.settings import read_rules
 from companion.services import history, house_rules, matches, players
 from companion.services.bookkeeping import find_match
+from companion.services.drafts import find_count
 from companion.services.errors import RefusedError
 from companion.services.history import Filters
 from companion.storage.models import Shelf
 from companion.transfer.files import read_file
-from tests.support.app import at_once, play, start, store
+from tests.support.app import at_once, draft_of, play, start, store
 from tests.support.cards import PAIRS, case, paper
 from tests.support.tables import random_match
 
@@ -88,6 +89,26 @@ def test_a_wrong_name_is_mended_in_one_match_alone(group_id):
     matches.edit_details(group_id, first, (Team(("Dot",)), Team(("Ben",))), TODAY, "Rain")
     assert list(ids(group_id)) == ["Ann", "Ben", "Cal", "Dot"]
     assert find_match(group_id, second).labels == ["Ann", "Cal"]
+
+
+def test_an_open_keypad_follows_every_change_of_names_and_rules(group_id):
+    (old,), tonight = store(group_id, paper("North v Ben")), start(group_id)
+    draft_id = draft_of(group_id, tonight)
+
+    def shown():
+        count = find_count(group_id, draft_id)
+        return count.match.labels[0], count.terms[0].minimum
+
+    assert shown() == ("North & South", 50)
+    matches.edit_details(group_id, old, (Team(("NORTH",)), Team(("Ben",))), TODAY, "")
+    assert shown() == ("NORTH & South", 50)
+    players.rename_player(group_id, ids(group_id)["South"], "Sue")
+    assert shown() == ("NORTH & Sue", 50)
+    players.merge_players(group_id, ids(group_id)["Sue"], ids(group_id)["Ben"])
+    assert shown() == ("NORTH & Ben", 50)
+    steeper = house_rules.NamedRules("", "Steeper", read_rules({"minimums": [60, 90]}))
+    matches.change_rules(group_id, tonight, steeper)
+    assert shown() == ("NORTH & Ben", 60)
 
 
 def test_editing_a_match_while_its_player_is_renamed_does_not_deadlock(app, group_id):

@@ -125,7 +125,7 @@ def test_a_damaged_database_at_the_start(on_sqlite, companion, spoil):
     assert file_of(on_sqlite).read_bytes() == damaged
 
 
-@pytest.mark.parametrize("table", ["groups", "deals"])
+@pytest.mark.parametrize("table", ["sqlite_autoindex_groups_1", "deals"], ids=["access", "page"])
 def test_a_database_damaged_during_play(on_sqlite, table):
     with phone_on(on_sqlite) as phone:
         db.engine.dispose()  # or the pages would come from memory

@@ -5,6 +5,7 @@ import { waitingTaps } from "./outbox.js";
 
 const CLICK_MS = 100;
 const poller = find("#poller");
+let timer;
 let polling = false;
 let fingerDown = false;
 
@@ -12,8 +13,14 @@ function poll() {
   if (!polling && !document.hidden) htmx.trigger(poller, "poll");
 }
 
+function restartPolling() {
+  clearInterval(timer);
+  timer = setInterval(poll, poller.dataset.seconds * 1000);
+}
+
 if (poller) {
-  setInterval(poll, poller.dataset.seconds * 1000);
+  restartPolling();
+  document.addEventListener("taps:settled", restartPolling); // that reply brought the news too
   document.addEventListener("visibilitychange", poll);
   on("htmx:configRequest", "#poller", (_, event) => {
     event.detail.parameters.revision = find("[data-revision]").dataset.revision;

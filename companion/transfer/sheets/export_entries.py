@@ -8,9 +8,9 @@ from typing import TypeVar
 from companion.scoring.cards import Cards, parse_cards
 from companion.scoring.entry import Adjustment, Entry, Tally
 from companion.scoring.match import LONGEST_REASON
-from companion.scoring.melds import Meld
+from companion.scoring.melds import Meld, parse_meld
 from companion.scoring.wording import quoted
-from companion.transfer.deal_document import LARGEST_COUNT, LONGEST_CARDS, parse_meld
+from companion.transfer.deal_document import LARGEST_COUNT, LONGEST_CARDS
 from companion.transfer.sheets.cells import read_number, read_text, read_tick
 from companion.transfer.sheets.export_rows import BOOK_HEADINGS, Heading
 from companion.transfer.sheets.grid import CellError, Row

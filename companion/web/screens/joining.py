@@ -11,7 +11,7 @@ from markupsafe import Markup
 from companion.services import groups
 from companion.web.access import Role, let_in, let_watch, open_to
 from companion.web.addresses import is_loopback, phone_urls
-from companion.web.context import config, group, number_arg
+from companion.web.context import config, group_id, number_arg
 from companion.web.forms.fields import add_error, text_field
 
 blueprint = Blueprint("joining", __name__)
@@ -50,8 +50,8 @@ def join() -> ResponseReturnValue:
 @open_to(Role.STRANGER)
 def accept(token: str) -> ResponseReturnValue:
     """The redirect takes the invitation out of the address bar."""
-    if invited := groups.group_by_invitation(token):
-        let_in(invited)
+    if invited := groups.invited_group_id(token):
+        let_in(groups.find_group(invited))
         return redirect(url_for("home.index"))
     flash(_OUTDATED)
     return redirect(url_for(".join"))
@@ -69,14 +69,14 @@ def accept_to_watch(token: str) -> ResponseReturnValue:
 
 @blueprint.get("/invite")
 def invite() -> str:
-    urls = phone_urls(config())
+    group, urls = groups.find_group(group_id()), phone_urls(config())
     if not config().public_url and not is_loopback(urlsplit(request.host_url).hostname):
         urls = list(dict.fromkeys([request.host_url.rstrip("/"), *urls]))  # known to work
     asked = request.args.get("address")
     return render_template(
         "joining/invite.html",
-        group=group(),
-        watch_code=groups.watch_code(group()),
+        group=group,
+        watch_code=groups.watch_code(group),
         urls=urls,
         base=asked if asked in urls else next(iter(urls), None),
         match_id=number_arg("match"),
@@ -86,8 +86,9 @@ def invite() -> str:
 
 @blueprint.post("/invite/renew")
 def renew() -> ResponseReturnValue:
-    groups.renew_invitation(group())
-    let_in(group())
+    group = groups.find_group(group_id())
+    groups.renew_invitation(group)
+    let_in(group)
     flash("This is the new invitation. Every other phone and screen must join again.")
     return redirect(url_for(".invite"))
 
