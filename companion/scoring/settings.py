@@ -22,6 +22,7 @@ from companion.scoring.rules import (
     Rules,
     WildLimit,
 )
+from companion.scoring.values import switch, whole_number
 from companion.scoring.wording import listed, quoted
 
 MOST_DEALS = 12
@@ -41,9 +42,9 @@ def read_rules(document: object) -> Rules:
         raise RulesError("rules", 'Expected settings in braces, such as {"preset": "standard"}.')
     settings = dict(document)
     name = settings.pop("preset", "standard")
-    if not isinstance(name, str) or name not in PRESETS:
+    if not isinstance(name, str) or name.lower() not in PRESETS:
         raise RulesError("preset", f"{quoted(name)} is none of {listed(PRESETS, 'or')}.")
-    return _override(preset_rules(name), settings)
+    return _override(preset_rules(name.lower()), settings)
 
 
 @cache
@@ -143,15 +144,7 @@ def _check_together(rules: Rules, listed_per_deal: set[str]) -> None:
 
 
 def _number(value: object, least: int = 0, most: int = MOST_POINTS) -> int:
-    if type(value) is not int or not least <= value <= most:
-        raise ValueError(f"{quoted(value)} is not a whole number from {least:,} to {most:,}.")
-    return value
-
-
-def _switch(value: object) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError(f"{quoted(value)} is neither true nor false.")
-    return value
+    return whole_number(value, least, most)
 
 
 def _choice(value: object, choices: type[StrEnum]) -> StrEnum:
@@ -206,7 +199,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "wild_limit": partial(_choice, choices=WildLimit),
     "max_wilds": _optional(partial(_number, most=BOOK_SIZE)),
     "red_three_bonus": _number,
-    "red_threes_need_meld": _switch,
+    "red_threes_need_meld": switch,
     "all_red_threes_bonus": _number,
     "books_grow": partial(_choice, choices=BooksGrow),
     "books_to_go_out": _one_or_each(partial(_map, keys=BOOK_KINDS, most=10)),
@@ -220,10 +213,10 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "card_values": partial(_map, keys=Card, most=5000),
     "going_out_bonus": _one_or_each(_number),
     "last_discard": partial(_choice, choices=LastDiscard),
-    "partner_in_foot": _switch,
+    "partner_in_foot": switch,
     "pile_take": _pile_take,
-    "pile_before_opening": _switch,
-    "pile_wild_top": _switch,
-    "wild_melds": _switch,
+    "pile_before_opening": switch,
+    "pile_wild_top": switch,
+    "wild_melds": switch,
     "book_bonus": partial(_map, keys=BOOK_KINDS),
 }

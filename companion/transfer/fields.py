@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from companion.scoring.match import tidy_text
+from companion.scoring.values import switch, whole_number
 from companion.scoring.wording import listed, quoted
 from companion.transfer.reading import LARGEST_SCORE, UnreadableError
 
@@ -26,19 +27,16 @@ class Fields:
         return UnreadableError(f"{self.place}{f', {key}' if key else ''}: {message}")
 
     def number(self, key: str, least: int = 0, most: int = LARGEST_SCORE) -> int:
-        value = self.values.get(key, 0)
-        if isinstance(value, float) and value.is_integer():
-            value = int(value)
-        if type(value) is not int or not least <= value <= most:
-            message = f"{quoted(value)} is not a whole number from {least:,} to {most:,}."
-            raise self.error(message, key)
-        return value
+        try:
+            return whole_number(self.values.get(key, 0), least, most)
+        except ValueError as error:
+            raise self.error(str(error), key) from None
 
     def flag(self, key: str) -> bool:
-        value = self.values.get(key, False)
-        if not isinstance(value, bool):
-            raise self.error(f"{quoted(value)} is neither true nor false.", key)
-        return value
+        try:
+            return switch(self.values.get(key, False))
+        except ValueError as error:
+            raise self.error(str(error), key) from None
 
     def text(self, key: str, longest: int) -> str:
         return tidy_text(self.raw_text(key, longest))

@@ -175,6 +175,7 @@ def test_maps_merge_key_by_key_over_a_preset():
         ({"preset": "official"}, "preset"),
         ({"red_three_bonus": -1}, "red_three_bonus"),
         ({"decks": True}, "decks"),
+        ({"decks": 5.5}, "decks"),
         ({"card_values": {"11": 5}}, "card_values"),
         ({"minimums": []}, "minimums"),
         ({"wild_limit": ["standard"]}, "wild_limit"),
@@ -188,6 +189,13 @@ def test_maps_merge_key_by_key_over_a_preset():
 def test_rules_that_make_no_sense_are_refused_by_name(document, named):
     with pytest.raises(RulesError, match=named):
         read_rules(document)
+
+
+def test_a_capital_letter_or_a_decimal_point_changes_no_rule():
+    rules = read_rules({"preset": "Five-Books", "decks": 6.0})
+    assert json.dumps(all_settings(rules)) == json.dumps(
+        all_settings(read_rules({"preset": "five-books", "decks": 6}))
+    )
 
 
 def test_too_few_decks_for_the_table_are_refused():

@@ -45,6 +45,7 @@ def test_a_match_file_is_told_by_its_content(encoding):
         (with_entry(melds="K K K"), "melds: Expected a list"),
         (with_entry(total=5, melds=[]), "Give either total or melds, not both."),
         (with_entry(total=float("nan")), "total: “nan” is not a whole number"),
+        (with_entry(red_threes="2"), "from 0 to 999. Write it without quotes."),
         (with_entry(red_threes=True), "red_threes: “True” is not a whole number"),
         (with_entry(went_out="yes"), "went_out: “yes” is neither true nor false."),
         (with_entry(adjustment={"points": 5}), "An adjustment needs both points and a reason."),
