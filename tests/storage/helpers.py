@@ -65,8 +65,8 @@ DAMAGE = {
     "no database": lambda path: path.write_text("Milk, eggs, two decks of cards\n" * 50),
     "cut short": lambda path: path.write_bytes(path.read_bytes()[: 9 * PAGE]),
     "a table": lambda path: spoil_table(path, "deals"),
-    "the schema": lambda path: overwrite(
-        path, path.read_bytes().find(b"CREATE TABLE"), b"CREATE \xff"
+    "the schema": lambda path: path.write_bytes(
+        path.read_bytes().replace(b"CREATE TABLE", b"CREATE \xffABLE")
     ),
     "the format number": lambda path: overwrite(path, 47, b"\xff"),
 }
