@@ -30,6 +30,8 @@ class Role(StrEnum):
         return _LABELS[self]
 
 
+TOTALS = (Role.TOTAL, Role.RUNNING_TOTAL)
+
 _LABELS = {
     Role.DATE: "Date",
     Role.MATCH: "Which match",
@@ -60,6 +62,7 @@ class Choices:
 class Column:
     key: str  # the same whatever the choices, and safe as the name of a form field
     heading: str
+    letters: str
     place: str
     samples: tuple[str, ...]
     role: Role

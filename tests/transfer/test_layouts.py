@@ -80,6 +80,30 @@ ONE_MATCH = {
     "pad with parts down": pad(
         ",Ann,Ben", "Round {n},,|Books,100,0|Cards,{rest},{ben}|Total,{ann},{ben}"
     ),
+    "pad with a score at its foot": f"{PAD}|Score,2600,700|High score,800,450",
+    "pad with a running score": pad("Round,Ann,Ben", "{n},{ann},{ben}|Game score,{a},{b}"),
+    "pad with its minimums": pad("Round,Ann,Ben", "{n},{ann},{ben}|Points to meld,50,50"),
+    "pad with parts and their score": pad(
+        ",Ann,Ben", "Round {n},,|Books,100,0|Cards,{rest},{ben}|Score,{ann},{ben}"
+    ),
+    "pad with parts and a last score": pad(
+        ",Ann,Ben", "Round {n},,|Bonus,100,0|Points,{rest},{ben}"
+    )
+    + "|Score,2600,700",
+    "pad with counts beside the points": pad(
+        ",Ann,Ben", "Round {n},,|Clean books,1,0|Books,100,0|Cards,{rest},{ben}|Total,{a},{b}"
+    ),
+    "pad with counts and a whole score": pad(
+        ",Ann,Ben", "Round {n},,|Clean books,2,1|Cards,{rest},5|Total,{ann},{ben}"
+    ),
+    "pad with numbered counts": pad(
+        ",Ann,Ben",
+        "R{n} threes,2,1|R{n} books,100,0|R{n} cards,{rest},{ben}|R{n} score,{a},{b}",
+    ),
+    "pad with a hand and a total for each": pad(
+        "Round,Ann,,Ben,|,Hand,Total,Hand,Total", "{n},{ann},{a},{ben},{b}"
+    ),
+    "pad with the deal's bonus": pad("Round,Ann,Ben,Bonus", "{n},{ann},{ben},{n}00"),
     "pad with numbered parts": pad(
         ",Ann,Ben", "Round {n} books,100,0|Round {n} cards,{rest},{ben}|Round {n} total,{ann},{ben}"
     ),
@@ -104,6 +128,15 @@ ONE_MATCH = {
     "parts and their sum": by_deal("Deal,Team,Books,Cards,Score", "{n},{name},300,{cards},{score}"),
     "parts and a running total": by_deal(
         "Deal,Team,Base,Count,Total", "{n},{name},300,{cards},{sum}"
+    ),
+    "points and a running score": by_deal("Deal,Team,Points,Score", "{n},{name},{score},{sum}"),
+    "a score and running points": by_deal("Deal,Team,Score,Points", "{n},{name},{score},{sum}"),
+    "counts, parts and a running total": by_deal(
+        "Deal,Team,Clean,Books,Cards,Total", "{n},{name},1,300,{cards},{sum}"
+    ),
+    "a part in the family's words": by_deal("Deal,Team,Loose,Books", "{n},{name},{cards},300"),
+    "a sum in the family's words": by_deal(
+        "Deal,Team,Books,Cards,Damage", "{n},{name},300,{cards},{score}"
     ),
     "bonus and points": by_deal("Deal,Team,Bonus,Points", "{n},{name},300,{cards}"),
     "counts beside the score": by_deal(
@@ -152,6 +185,11 @@ def test_layouts_of_two_matches(layout):
 )
 def test_any_name_can_head_a_pad(names):
     assert read(f"Round,{','.join(names)}|{DEALS}").matches[0].labels == list(names)
+
+
+def test_a_team_with_a_name_from_the_game_is_not_left_out():
+    reading = read(pad("Round,Aces,Wild Cards,Jokers", "{n},{ann},{n}05,{ben}"))
+    assert scores(reading) == [{"Aces": ANN, "Wild Cards": [105, 205, 305, 405], "Jokers": BEN}]
 
 
 def test_columns_of_players_and_a_team_name():
@@ -213,6 +251,7 @@ def test_a_pad_on_each_worksheet(workbook):
         pad("Round,Ann,Ben,Went out", "{n},{ann},{ben},ben"),
         pad("Round,Ann,Out,Ben,Out", "{n},{ann},,{ben},x"),
         pad("Round,Ann,Ben", "{n},{ann},{ben}|Went out,,x"),
+        pad("Round,Ann,Ben", "{n},{ann},{ben}|Went out,0,1"),
         by_deal("Deal,Team,Score,Who went out", "{n},{name},{score},Ben"),
     ],
 )
@@ -244,6 +283,7 @@ def test_how_many_deals_make_a_match(text, deals, finished, note):
     "text",
     [
         "Date,Ann,Ben|3/14/2026,5380,6800|3/14/2026,7750,4705|Total,13130,11505",
+        ",Ann,Ben|Game 1,5380,6800|Game 2,7750,4705",
         "Game,Team,Score|1,Ann,5380|1,Ben,6800|2,Ann,7750|2,Ben,4705",
         "Game,Team,R1,R2,Total|1,Ann,,,5380|1,Ben,,,6800|2,Ann,,,7750|2,Ben,,,4705",
         "Winner,Winner score,Loser,Loser score|Ben,6800,Ann,5380|Ann,7750,Ben,4705",

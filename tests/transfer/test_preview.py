@@ -57,6 +57,7 @@ def test_a_wrong_cell_is_named_and_the_columns_stay(sample, name, old, new, erro
         ("Date,Team,Round 1,Round 2", "There are no scores"),
         ("Round,Ann|1,500|2,600", "two teams or more"),
         ("Round,Book points,Card points|1,500,150|2,600,250", "No column names the teams"),
+        (",Ann,Ben|Round 1,,|Clean books,2,1|Cards,920,505", "Row 3: “Clean books” counts books"),
         ("Round,Ann,Ben,,Round,Cal,Dot|1,500,150,,1,600,250", "side by side"),
         ("Round,Ann,Ann|1,500,150|2,600,250", "“Ann” heads two columns"),
         ("Deal,Team,Books,Card points|1,Ann,2,500|1,Ben,1,150", "“Books” counts books"),
@@ -115,6 +116,11 @@ def test_one_plain_date_settles_the_others(later, month):
     reading = read(dated("3/4/2026", later))
     assert (reading.errors, reading.asks_day_first) == ((), False)
     assert reading.matches[0].played.month == month
+
+
+def test_a_date_that_goes_against_the_answer_is_named():
+    [error] = read(dated("3/4/2026", "13/6/2026"), day_first=False).errors
+    assert error == "Row 4, column A: “13/6/2026” has the day first, though you said the month."
 
 
 def test_dates_in_both_orders_settle_nothing():

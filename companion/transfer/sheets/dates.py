@@ -53,7 +53,7 @@ class Calendar:
 
     def __init__(self, day_first: bool | None) -> None:
         self._answer = day_first
-        self._seen: set[bool] = set()
+        self._seen: dict[bool, CellError] = {}  # the first date that shows each order
         self._doubt: CellError | None = None
 
     def read(self, row: Row, column: int) -> WrittenDate:
@@ -95,13 +95,18 @@ class Calendar:
             findings.asks_day_first = True
             if self._answer is None:
                 findings.errors.add(self._doubt)
+        elif self._doubt and self._answer is not None and self._answer not in self._seen:
+            findings.asks_day_first = True
+            findings.errors.add(self._seen[not self._answer])
         if len(self._seen) > 1:
             findings.notes.add("Some dates have the day first and some the month. Check them.")
 
     def _learn(self, written: WrittenDate, text: str, row: Row, column: int | None) -> WrittenDate:
         month_first, day_first = written
         if not (month_first and day_first):
-            self._seen.add(month_first is None)
+            first, other = ("month", "day") if month_first else ("day", "month")
+            reason = f"{quoted(text)} has the {first} first, though you said the {other}."
+            self._seen.setdefault(not month_first, CellError(row, column, reason))
         elif month_first != day_first and not self._doubt:
             self._doubt = CellError(
                 row,

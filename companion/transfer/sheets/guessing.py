@@ -1,16 +1,14 @@
 """Guesses what each column of a table holds, from its heading and its cells."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
 
-from companion.transfer.preview import Role
-from companion.transfer.sheets.cells import as_number, is_failed
+from companion.transfer.preview import TOTALS, Role
 from companion.transfer.sheets.dates import find_date
 from companion.transfer.sheets.grid import Row
 from companion.transfer.sheets.headings import (
-    BOOK_WORDS,
+    DEAL_WORDS,
     PART_WORDS,
     deal_label,
     has_word,
@@ -20,53 +18,12 @@ from companion.transfer.sheets.headings import (
     plain_words,
     split_heading,
 )
+from companion.transfer.sheets.parts import adds_up, guess_parts, is_whole
+from companion.transfer.sheets.samples import Sample, with_role
 
-_LARGEST_COUNT = 24  # of books or red threes; any column of points goes higher
 _MINIMUMS = {50, 60, 90, 120, 150, 180}
-_TOTALS = (Role.TOTAL, Role.RUNNING_TOTAL)
-_POINTS = (Role.SCORE, Role.PENALTY, Role.DEAL_SCORE, *_TOTALS)
-
-
-@dataclass
-class Sample:
-    """A column's heading and its first cells that are not blank, and the guess so far."""
-
-    column: int
-    heading: str
-    cells: list[str]
-    role: Role = Role.IGNORE
-
-    @property
-    def said(self) -> Role | None:
-        return heading_role(self.heading)
-
-    @cached_property
-    def numbers(self) -> list[int]:
-        return [number for text in self.cells if (number := as_number(text)) is not None]
-
-    @property
-    def has_figures(self) -> bool:
-        return self.mostly(lambda text: as_number(text) is not None or is_failed(text))
-
-    @property
-    def has_points(self) -> bool:
-        return self.has_figures and not self.has_counts
-
-    @property
-    def has_counts(self) -> bool:
-        small = all(0 <= number <= _LARGEST_COUNT for number in self.numbers)
-        return small and any(number % 5 for number in self.numbers)
-
-    @property
-    def has_words(self) -> bool:
-        return bool(self.cells) and not self.has_figures
-
-    @property
-    def is_free(self) -> bool:
-        return self.role is Role.IGNORE
-
-    def mostly(self, test: Callable[[str], object]) -> bool:
-        return bool(self.cells) and 2 * sum(bool(test(t)) for t in self.cells) >= len(self.cells)
+_FIRST_DEAL = {f"{word} 1" for word in DEAL_WORDS}
+_MATCH_LABEL = re.compile(r"(game|match) (no )?\d+")
 
 
 def guess_roles(samples: Sequence[Sample], rows: Sequence[Row]) -> None:
@@ -74,23 +31,10 @@ def guess_roles(samples: Sequence[Sample], rows: Sequence[Row]) -> None:
     _guess_labels(samples)
     if not _guess_names(samples):
         _guess_pad(samples)
-    elif _with(samples, Role.DEAL) or not _guess_deals_across(samples, rows):
-        _guess_parts(samples, rows)
-
-
-def uncounted_books(samples: Sequence[Sample]) -> Sample | None:
-    """A column that counts books, where no added column can hold their points."""
-    added = [sample.heading for sample in _with(samples, Role.SCORE)]
-    if not added or not all(has_word(heading, PART_WORDS) for heading in added):
-        return None
-    if any(has_word(heading, BOOK_WORDS | {"bonus", "bonuses"}) for heading in added):
-        return None
-    counting = (s for s in samples if s.has_counts and has_word(s.heading, BOOK_WORDS))
-    return next(counting, None)
-
-
-def _with(samples: Sequence[Sample], *roles: Role) -> list[Sample]:
-    return [sample for sample in samples if sample.role in roles]
+    elif with_role(samples, Role.SCORE):
+        return  # each team has its own column, side by side
+    elif with_role(samples, Role.DEAL) or not _guess_deals_across(samples, rows):
+        guess_parts(samples, rows)
 
 
 def _guess_labels(samples: Sequence[Sample]) -> None:
@@ -100,20 +44,23 @@ def _guess_labels(samples: Sequence[Sample]) -> None:
             continue  # "Hand" may also head the points in somebody's hand
         if _labels_deals(sample):
             sample.role = Role.DEAL
+        elif sample.mostly(lambda text: _MATCH_LABEL.fullmatch(plain_words(text))):
+            sample.role = Role.MATCH
         elif said in (Role.DATE, Role.MATCH, Role.DEAL, Role.NOTE) and is_plain(sample.heading):
             sample.role = said
         elif said is Role.WENT_OUT and not any(number > 1 for number in sample.numbers):
             sample.role = Role.WENT_OUT
     for role, test in ((Role.DATE, _holds_dates), (Role.DEAL, _numbers_deals)):
         found = next((sample for sample in samples if sample.is_free and test(sample)), None)
-        if found and not _with(samples, role):
+        if found and not with_role(samples, role):
             found.role = role
 
 
 def _labels_deals(sample: Sample) -> bool:
     """'Round 1' says what it is, whatever stands above it."""
     labels = {label.number for t in sample.cells if len(t) > 1 and (label := deal_label(t))}
-    return sample.has_words and len(labels) > 1
+    begins_a_pad = sample.cells and plain_words(sample.cells[0]) in _FIRST_DEAL
+    return sample.has_words and bool(len(labels) > 1 or begins_a_pad)
 
 
 def _holds_dates(sample: Sample) -> bool:
@@ -124,7 +71,7 @@ def _numbers_deals(sample: Sample) -> bool:
     if sample.said not in (None, Role.MATCH, Role.DEAL, Role.DATE) or len(sample.numbers) < 2:
         return False
     numbers = list(dict.fromkeys(sample.numbers))
-    counts_up = numbers == list(range(1, len(numbers) + 1)) or numbers[:3] == [50, 90, 120]
+    counts_up = numbers == list(range(1, len(numbers) + 1)) or sample.lists_minimums
     return len(numbers) > 1 and counts_up and sample.mostly(deal_label)
 
 
@@ -147,7 +94,7 @@ def _guess_names(samples: Sequence[Sample]) -> bool:
     for sample in named:
         is_side = len(named) in (1, len(wholes)) and not (has_team and sample.said is Role.PLAYER)
         sample.role = Role.TEAM if is_side or sample.said is Role.TEAM else Role.PLAYER
-    teams = _with(samples, Role.TEAM)
+    teams = with_role(samples, Role.TEAM)
     if len(teams) > 1 and len(wholes) == len(teams):
         for sample in wholes:
             sample.role = Role.SCORE
@@ -160,7 +107,7 @@ def _guess_names(samples: Sequence[Sample]) -> bool:
 def _name_nobody(headings: Sequence[str], samples: Sequence[Sample]) -> bool:
     """Such as 'Books' and 'Cards', or in any language 'Runde 1' and 'Runde 2'."""
     stems = {heading.rstrip("0123456789") for heading in headings}
-    counts_off = len(stems) < len(headings) and not _with(samples, Role.DEAL)
+    counts_off = len(stems) < len(headings) and not with_role(samples, Role.DEAL)
     return counts_off or all(is_plain(heading) or not heading for heading in headings)
 
 
@@ -170,7 +117,7 @@ def _may_be_own_score(sample: Sample, named: Sequence[Sample]) -> bool:
 
 
 def _guess_pad(samples: Sequence[Sample]) -> None:
-    free = [s for s in samples if s.is_free and s.has_figures and not _lists_minimums(s)]
+    free = [s for s in samples if s.is_free and s.has_figures and not _may_be_minimums(s)]
     if sum(sample.has_points for sample in free) >= 2:
         free = [sample for sample in free if sample.has_points]
     headings = Counter(sample.heading for sample in samples)
@@ -181,25 +128,24 @@ def _guess_pad(samples: Sequence[Sample]) -> None:
         if not sample.heading:
             sample.role = Role.RUNNING_TOTAL
         elif not name and headings[sample.heading] > 1:  # of the team to its left
-            sample.role = Role.RUNNING_TOTAL if role in _TOTALS else role or Role.IGNORE
-        elif name and role in (*_TOTALS, Role.PENALTY) and names[name] > 1:
+            sample.role = Role.RUNNING_TOTAL if role in TOTALS else role or Role.IGNORE
+        elif name and role in (*TOTALS, Role.PENALTY) and names[name] > 1:
             sample.role = role
-        elif name and not (is_plain(name) and heading_role(name) in (Role.IGNORE, *_TOTALS)):
+        elif name and not (is_plain(name) and heading_role(name) in (Role.IGNORE, *TOTALS)):
             sample.role = Role.TEAM_SCORE
-    if len(_with(samples, Role.TEAM_SCORE)) == 1:  # the other team may be the "Wild Cards"
-        for sample in free:
-            if sample.is_free and has_word(sample.heading, PART_WORDS):
-                sample.role = Role.TEAM_SCORE
+    teams = len(with_role(samples, Role.TEAM_SCORE))
+    for sample in free:  # a team may be called the "Wild Cards", but a bonus is a round figure
+        may_be_team = teams == 1 or (teams and any(number % 50 for number in sample.numbers))
+        if sample.is_free and may_be_team and has_word(sample.heading, PART_WORDS):
+            sample.role = Role.TEAM_SCORE
 
 
-def _lists_minimums(sample: Sample) -> bool:
+def _may_be_minimums(sample: Sample) -> bool:
     named = sample.heading and not is_plain(sample.heading)
-    return sample.numbers[:3] == [50, 90, 120] or (not named and set(sample.numbers) <= _MINIMUMS)
+    return sample.lists_minimums or (not named and set(sample.numbers) <= _MINIMUMS)
 
 
 def _guess_deals_across(samples: Sequence[Sample], rows: Sequence[Row]) -> bool:
-    if _with(samples, Role.SCORE):
-        return True
     free = [sample for sample in samples if sample.is_free]
     deals = [sample for sample in free if sample.said is Role.DEAL_SCORE]
     if not deals:
@@ -212,20 +158,20 @@ def _guess_deals_across(samples: Sequence[Sample], rows: Sequence[Row]) -> bool:
         _check_part_of_deal(sample, deals)
     for sample in free:
         if sample.is_free or sample.said is None:
-            earlier = _with(samples[: sample.column], Role.DEAL_SCORE)
+            earlier = with_role(samples[: sample.column], Role.DEAL_SCORE)
             sample.role = _role_beside_deals(sample, earlier, rows)
-    last_deal = max((sample.column for sample in _with(samples, Role.DEAL_SCORE)), default=0)
-    for sample in _with(samples[deals[0].column : last_deal], Role.TOTAL):
+    last_deal = max((sample.column for sample in with_role(samples, Role.DEAL_SCORE)), default=0)
+    for sample in with_role(samples[deals[0].column : last_deal], Role.TOTAL):
         sample.role = Role.RUNNING_TOTAL
     return True
 
 
 def _role_beside_deals(sample: Sample, earlier: Sequence[Sample], rows: Sequence[Row]) -> Role:
-    if sample.said is None and earlier and _adds_up(earlier, sample, rows):
+    if sample.said is None and earlier and adds_up(earlier, sample, rows):
         return Role.TOTAL
     if sample.has_counts:
         return sample.role
-    if _is_whole(sample) or sample.said is Role.RUNNING_TOTAL:
+    if is_whole(sample) or sample.said is Role.RUNNING_TOTAL:
         return Role.TOTAL
     if sample.has_points and sample.said in (Role.SCORE, Role.PENALTY):
         return sample.said
@@ -243,48 +189,3 @@ def _check_part_of_deal(sample: Sample, deals: Sequence[Sample]) -> None:
             sample.role = Role.TOTAL
         elif not sample.has_points:
             sample.role = Role.IGNORE
-
-
-def _guess_parts(samples: Sequence[Sample], rows: Sequence[Row]) -> None:
-    if _with(samples, Role.SCORE):
-        return
-    free = [s for s in samples if s.is_free and not (s.has_counts and s.said is not Role.TOTAL)]
-    known = [s for s in free if s.said in _POINTS or (s.said is Role.WENT_OUT and s.has_points)]
-    for sample in known or [s for s in free if s.said is None and s.has_points]:
-        sample.role = (
-            sample.said if sample.said and sample.said in (Role.PENALTY, *_TOTALS) else Role.SCORE
-        )
-    added = _with(samples, Role.SCORE, Role.PENALTY)
-    whole = next((s for s in [*added, *_with(samples, Role.TOTAL)] if _is_whole(s)), None)
-    parts = [sample for sample in added if sample is not whole]
-    if whole is None or not parts:
-        return
-    counted = any(s.has_counts and has_word(s.heading, PART_WORDS) for s in samples)
-    is_the_score = counted or has_word(whole.heading, frozenset({"score"}))
-    is_a_part = any(_adds_up(added, total, rows) for total in _with(samples, Role.TOTAL))
-    if _adds_up(parts, whole, rows):
-        whole.role = Role.TOTAL
-    elif is_the_score and not is_a_part:  # the parts are not all there
-        whole.role = Role.SCORE
-        for sample in parts:
-            sample.role = Role.IGNORE
-
-
-def _is_whole(sample: Sample) -> bool:
-    is_part = has_word(sample.heading, PART_WORDS | {"out"})
-    return sample.said in (Role.SCORE, Role.TOTAL) and not is_part
-
-
-def _adds_up(parts: Sequence[Sample], whole: Sample, rows: Sequence[Row]) -> bool:
-    """Whether `whole` is the sum of `parts` in most rows. One slip must not change the guess."""
-
-    def value(sample: Sample, row: Row) -> int:
-        number = as_number(row.cell(sample.column)) or 0
-        return -abs(number) if sample.role is Role.PENALTY else number
-
-    agreeing = [
-        sum(value(part, row) for part in parts) == total
-        for row in rows
-        if (total := as_number(row.cell(whole.column))) is not None
-    ]
-    return 2 * sum(agreeing) > len(agreeing)

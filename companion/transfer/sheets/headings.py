@@ -5,8 +5,9 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from companion.scoring.rules import STANDARD
 from companion.scoring.settings import MOST_DEALS
-from companion.transfer.preview import Role
+from companion.transfer.preview import TOTALS, Role
 from companion.transfer.sheets.cells import as_number
 
 
@@ -14,17 +15,19 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-BOOK_WORDS = _words("book books canasta canastas clean dirty natural naturals mixed base")
+BOOK_WORDS = _words("book books canasta canastas clean dirty natural naturals mixed base basic")
 PART_WORDS = BOOK_WORDS | _words(
     "card cards meld melds melded count bonus bonuses red black wild wilds three threes 3s cut"
 )
 POINT_WORDS = _words("score scores point points pts")
 DEAL_WORDS = _words("round rounds rnd rd hand hands deal deals")
+FIRST_MINIMUMS = list(STANDARD.minimums[:3])
 
 # The first line with a word of the heading gives its role: "Book total" is a part, not a total.
 _KEYWORDS = (
     (Role.IGNORE, _words("minimum min needed required opening target dealer dealt rank wins")),
     (Role.IGNORE, _words("average avg mean difference diff margin lead ahead behind best")),
+    (Role.IGNORE, _words("high highest low lowest")),
     (Role.NOTE, _words("note notes comment comments remark remarks memo")),
     (Role.DATE, _words("date dates")),
     (Role.RUNNING_TOTAL, _words("running cumulative cum subtotal subtotals sub far after")),
@@ -41,9 +44,12 @@ _KEYWORDS = (
     (Role.DEAL, DEAL_WORDS),
     (Role.MATCH, _words("game games match")),
 )
-_FILLERS = _words("of the in on for to so no nr num number went go going over grand played foot")
+_FILLERS = _words(
+    "of the in on for to so no nr num number went go going open over grand played foot"
+)
 _KNOWN = _FILLERS.union(*(words for _, words in _KEYWORDS))
 _IN_HAND = re.compile(r"\bin (hand|foot)\b")
+_TO_OPEN = re.compile(r"\bto (meld|open)\b")
 
 _NUMBER_NAMES = (
     "one two three four five six seven eight nine ten eleven twelve",
@@ -93,6 +99,8 @@ def heading_role(text: str) -> Role | None:
         return Role.DEAL_SCORE
     if _IN_HAND.search(plain_words(text)):
         return Role.PENALTY
+    if _TO_OPEN.search(plain_words(text)):
+        return Role.IGNORE
     return next((role for role, words in _KEYWORDS if has_word(text, words)), None)
 
 
@@ -105,7 +113,7 @@ def is_plain(text: str) -> bool:
 
 
 def is_total_label(text: str) -> bool:
-    return is_plain(text) and heading_role(text) in (Role.TOTAL, Role.RUNNING_TOTAL)
+    return is_plain(text) and heading_role(text) in TOTALS
 
 
 @lru_cache(maxsize=4096)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from companion.scoring.wording import listed, quoted
-from companion.transfer.preview import Role
+from companion.transfer.preview import TOTALS, Role
 from companion.transfer.sheets.grid import column_letters
 from companion.transfer.sheets.headings import (
     POINT_WORDS,
@@ -21,7 +21,6 @@ from companion.transfer.sheets.headings import (
 )
 
 _ADDED = (Role.TEAM_SCORE, Role.DEAL_SCORE, Role.SCORE, Role.PENALTY)
-_TOTALS = (Role.TOTAL, Role.RUNNING_TOTAL)
 
 
 class LayoutError(ValueError):
@@ -145,7 +144,7 @@ def _pad_sides(headings: Sequence[str], roles: Sequence[Role]) -> list[Side]:
         side = sides.get(names.get(column) or split_heading(heading)[0], side)
         if role in _ADDED:
             side.scores.append(Figure(column, role, is_taken_off=role is Role.PENALTY))
-        elif role in _TOTALS:
+        elif role in TOTALS:
             side.totals.append(Figure(column, role))
         elif role is Role.WENT_OUT and outs > 1:
             side.went_out = column
@@ -192,7 +191,7 @@ def _row_sides(headings: Sequence[str], roles: Sequence[Role]) -> list[Side]:
             players=share(index, Role.PLAYER),
             went_out=next(iter(share(index, Role.WENT_OUT)), None),
         )
-        _add_figures(side, sorted(share(index, *_ADDED) + share(index, *_TOTALS)), headings, roles)
+        _add_figures(side, sorted(share(index, *_ADDED) + share(index, *TOTALS)), headings, roles)
         sides.append(side)
     return sides
 
@@ -205,7 +204,7 @@ def _add_figures(
     for column in columns:
         role, label = roles[column], deal_label(headings[column])
         deal = deals.get(column, deal)
-        if role in _TOTALS:
+        if role in TOTALS:
             is_of_deal = role is Role.RUNNING_TOTAL or label is not None
             side.totals.append(Figure(column, role, deal if is_of_deal else None))
         else:

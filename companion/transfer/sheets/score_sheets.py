@@ -9,8 +9,8 @@ from companion.transfer.sheets.dates import Calendar
 from companion.transfer.sheets.findings import Findings
 from companion.transfer.sheets.finishing import finish
 from companion.transfer.sheets.grid import Sheet, column_letters
-from companion.transfer.sheets.guessing import uncounted_books
 from companion.transfer.sheets.matching import Matcher
+from companion.transfer.sheets.parts import uncounted_books
 from companion.transfer.sheets.plan import LayoutError, NoScoresError, Plan, make_plan
 from companion.transfer.sheets.shapes import Shape, find_shapes
 from companion.transfer.sheets.table_reader import TableReader

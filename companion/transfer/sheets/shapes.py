@@ -8,13 +8,13 @@ from companion.transfer import reading
 from companion.transfer.preview import Column, Role
 from companion.transfer.sheets.cells import as_number, is_blank
 from companion.transfer.sheets.grid import column_letters
-from companion.transfer.sheets.guessing import Sample, guess_roles
+from companion.transfer.sheets.guessing import guess_roles
 from companion.transfer.sheets.headings import is_plain, plain_words, split_heading
+from companion.transfer.sheets.samples import ROWS_TO_GUESS_BY, Sample
 from companion.transfer.sheets.tables import Table
 
 MOST_SHAPES = 100
 
-_ROWS_TO_GUESS_BY = 200
 _SAMPLES_SHOWN = 3
 _LONGEST_SHOWN = 60
 
@@ -52,7 +52,7 @@ def _outline(table: Table) -> tuple[str, ...]:
 
 def _outline_column(table: Table, column: int) -> str:
     heading = table.header.cell(column)
-    cells = [text for row in table.body[:_ROWS_TO_GUESS_BY] if (text := row.cell(column))]
+    cells = [text for row in table.body[:ROWS_TO_GUESS_BY] if (text := row.cell(column))]
     if is_plain(heading):
         return plain_words(heading).rstrip("0123456789") or "#"
     if cells and all(as_number(text) is None for text in cells):
@@ -69,9 +69,9 @@ def _shape(number: int, tables: list[Table], chosen: Mapping[str, Role], is_alon
     rows = [row for table in tables for row in table.body]
     for row in rows:
         for sample, text in zip(samples, row.cells, strict=False):
-            if len(sample.cells) < _ROWS_TO_GUESS_BY and not is_blank(text):
+            if len(sample.cells) < ROWS_TO_GUESS_BY and not is_blank(text):
                 sample.cells.append(text)
-    guess_roles(samples, rows[:_ROWS_TO_GUESS_BY])
+    guess_roles(samples, rows[:ROWS_TO_GUESS_BY])
     keys = {f"table{number}_{column_letters(s.column).lower()}": s for s in samples}
     for key in keys.keys() & chosen.keys():
         keys[key].role = Role(chosen[key])
@@ -79,6 +79,7 @@ def _shape(number: int, tables: list[Table], chosen: Mapping[str, Role], is_alon
         Column(
             key,
             _shown(sample.heading),
+            column_letters(sample.column),
             f"Column {column_letters(sample.column)}" if is_alone else header.place(sample.column),
             tuple(map(_shown, sample.cells[:_SAMPLES_SHOWN])),
             sample.role,

@@ -28,6 +28,7 @@ from companion.transfer.sheets.headings import (
     plain_words,
 )
 from companion.transfer.sheets.matching import Matcher, Particulars
+from companion.transfer.sheets.part_rows import guess_part_rows, part_name
 from companion.transfer.sheets.plan import Plan
 from companion.transfer.sheets.tables import Table
 
@@ -47,6 +48,7 @@ class TableReader:
         self._figures = [f.column for side in plan.sides for f in (*side.scores, *side.totals)]
         self._has_only_totals = _gives_only_totals(table, plan)
         self._divides = _find_divides(table, plan)
+        self._parts = guess_part_rows(table, plan)
         self._earlier_drafts = len(matcher.drafts)
         self._draft: Draft | None = None
         self._deal = 0  # the one last named
@@ -55,6 +57,10 @@ class TableReader:
 
     def read(self) -> None:
         self._matcher.divide()
+        if books := self._parts.uncounted_books:
+            reason = "counts books, and no row gives their points. Add each deal’s whole score."
+            label = quoted(books.cell(self._plan.deal))
+            self._findings.errors.add(CellError(books, None, f"{label} {reason}"))
         for row in self._table.titles:
             self._read_title(row, "is a title")
         if self._plan.date is None:
@@ -96,8 +102,11 @@ class TableReader:
         texts = [row.cell(column) for column in self._figures]
         has_figures = any(as_number(text) is not None or is_failed(text) for text in texts)
         margin = (label, row.cell(plan.date), row.cell(plan.match), row.cell(0))
-        if any(map(is_total_label, margin)) or any(map(is_total_label, names)):
+        part = self._parts.roles.get(part_name(label))
+        if any(map(is_total_label, (*margin, *names))) and part is not Role.SCORE:
             self._read_total_row(row, is_of_team)
+        elif part is Role.IGNORE and heading_role(label) is not Role.WENT_OUT:
+            self._findings.skip(row, "is not added to the score")
         elif plan.is_pad and label and not deal_label(label):
             self._read_labelled_row(row, label, has_figures)
         elif not has_figures and not deal_label(label) and (plan.is_pad or not is_of_team):
@@ -116,11 +125,14 @@ class TableReader:
 
     def _read_labelled_row(self, row: Row, label: str, has_figures: bool) -> None:
         """A row of a pad that names no deal: a part of the one above, or something else."""
-        role = heading_role(label)
-        if self._draft and role in _PARTS and has_figures:
+        said = heading_role(label)
+        role = self._parts.roles.get(part_name(label), said)
+        if role is Role.TOTAL:
+            self._read_total_row(row, is_of_team=True)
+        elif self._draft and role in _PARTS and has_figures:
             self._findings.notes.add(f"The rows {quoted(label)} count with the deal above them.")
             self._read_scores(row, (self._deal, plain_words(label)))
-        elif self._draft and role is Role.WENT_OUT:
+        elif self._draft and said is Role.WENT_OUT:
             for side in self._plan.sides:
                 line = self._draft.line(read_team(row, side, self._table.header), row)
                 mark_went_out(self._draft, line, (row, side.scores[0].column), self._deal)
@@ -169,7 +181,7 @@ class TableReader:
         sides = [s for s in plan.sides if s.heading or len(plan.sides) == 1 or row.cell(s.team)]
         sides = sides or plan.sides
         teams = [read_team(row, side, self._table.header) for side in sides]
-        if slot and is_total_label(slot[1]) and self._has_scores(teams[0], slot[0]):
+        if slot and self._sums_parts(slot[1]) and self._has_scores(teams[0], slot[0]):
             self._read_total_row(row, is_of_team=True)
             return
         slots = [slot] if slot else self._slots_across()
@@ -190,6 +202,9 @@ class TableReader:
             mark_went_out(draft, None, (row, plan.who_went_out), self._deal)
         for column in plan.notes:
             draft.notes[read_cell(row, column, lambda text: read_text(text, LONGEST_NOTE))] = None
+
+    def _sums_parts(self, part: str) -> bool:
+        return is_total_label(part) or self._parts.roles.get(part) is Role.TOTAL
 
     def _has_scores(self, team: Team, deal: int) -> bool:
         line = self._draft and self._draft.lines.get(team_key(team))

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from companion.transfer.preview import Role
+from companion.transfer.preview import TOTALS, Role
 from companion.transfer.sheets.cells import as_number, is_blank, is_failed
 from companion.transfer.sheets.dates import find_date
 from companion.transfer.sheets.grid import Row, Sheet
 from companion.transfer.sheets.headings import (
+    FIRST_MINIMUMS,
     deal_label,
     heading_role,
     is_plain,
@@ -18,8 +19,8 @@ from companion.transfer.sheets.headings import (
 )
 
 _ROWS_TO_JUDGE_BY = 8
-_SUBHEADINGS = (Role.SCORE, Role.PENALTY, Role.TOTAL, Role.RUNNING_TOTAL, Role.WENT_OUT)
-_DEAL_HEADINGS = ([1, 2, 3], [50, 90, 120])
+_SUBHEADINGS = (Role.SCORE, Role.PENALTY, Role.DEAL, Role.WENT_OUT, *TOTALS)
+_DEAL_HEADINGS = ([1, 2, 3], FIRST_MINIMUMS)
 
 
 @dataclass(eq=False)
@@ -133,11 +134,14 @@ def _join_two_header_rows(table: Table) -> None:
 
 
 def _repeated_subheadings(row: Row) -> list[int]:
-    counts = Counter(t for t in row.cells if is_plain(t) and heading_role(t) in _SUBHEADINGS)
+    cells = dict(enumerate(row.cells))
+    if heading_role(row.cell(0)) is Role.DEAL:  # further right, "Hand" may head a team's score
+        del cells[0]
+    counts = Counter(t for t in cells.values() if is_plain(t) and heading_role(t) in _SUBHEADINGS)
     repeated = {text for text, count in counts.items() if count > 1}
     if len(repeated) < 2:
         return []
-    return [column for column, text in enumerate(row.cells) if text in repeated]
+    return [column for column, text in cells.items() if text in repeated]
 
 
 def _join(upper: Row, lower: Row) -> Row:
