@@ -7,7 +7,7 @@ from companion.dictation.errors import Choice, NotUnderstoodError
 from companion.dictation.symbols import colour_first_three
 from companion.dictation.vocabulary import PLURALS, Either
 from companion.dictation.words import Word
-from companion.scoring.cards import THREES, WILDS, Card, Cards, name_cards
+from companion.scoring.cards import THREES, WILDS, Card, Cards, format_cards, name_cards
 from companion.scoring.rules import BOOK_SIZE
 from companion.scoring.wording import quoted
 
@@ -15,6 +15,7 @@ _WHICH = {
     Either.THREE: "Is {} red or black?",
     Either.WILD_CARD: "Does {} mean deuces or jokers?",
 }
+_LIKE_POINTS = re.compile(r"\d\d?[05]")
 _RUN_TOGETHER = re.compile(r"([2-9])(\w+'?s)")
 
 
@@ -61,6 +62,33 @@ def ask_about_unknown(text: str, word: Word) -> NotUnderstoodError:
         return _ask(question, text, word.start, word.end, {meant: meant})
     message = f"{quoted(word.written)} is not understood here, so change it or take it out."
     return NotUnderstoodError(message, word.start, word.end)
+
+
+def ask_which_are_left(
+    text: str, start: int, end: int, endings: Mapping[int, Cards]
+) -> NotUnderstoodError:
+    """About a "left over" that follows its cards. `endings` has them by where they may begin."""
+    if not endings:
+        said = quoted(text[start:end])
+        message = f"Say {said} first and then its cards, as in “left over queen eight”."
+        return NotUnderstoodError(message, start, end)
+    rest = f", melded{text[end:]}" if any(map(str.isalnum, text[end:])) else ""
+    choices = tuple(
+        Choice(
+            name_cards(cards).capitalize(),
+            f"{text[:first]}left over {text[first:start].rstrip()}{rest}",
+        )
+        for first, cards in endings.items()
+    )
+    return NotUnderstoodError("Which cards are left over?", start, end, choices)
+
+
+def check_is_no_points(text: str, start: int, end: int, cards: Cards) -> None:
+    """'Left over 85' is more likely a sum than an eight and a five."""
+    said = text[start:end]
+    if len(cards) > 1 and _LIKE_POINTS.fullmatch(said):
+        question = f"Is {quoted(said)} cards? If it is points, choose “Type points instead”."
+        raise _ask(question, text, start, end, {name_cards(cards): format_cards(cards)})
 
 
 def _mixes(pair: Iterable[Card], count: int) -> list[Cards]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from companion.dictation.errors import NotUnderstoodError
 from companion.dictation.melds import gather_melds
 from companion.dictation.phrases import Book, Cuts, Phrase, read_phrases
+from companion.dictation.questions import ask_which_are_left, check_is_no_points
 from companion.dictation.vocabulary import Link, Remark
 from companion.scoring.cards import Card, Cards
 from companion.scoring.entry import Entry
@@ -21,7 +23,7 @@ def read_side(text: str) -> Entry:
     """Any part of a side. Leftovers run from "left over" to the next book or remark."""
     phrases = read_phrases(text)
     _check_remarks(text, phrases)
-    on_table, left = _part_leftovers(phrases)
+    on_table, left = _part_leftovers(text, phrases)
     meanings = [phrase.meaning for phrase in phrases]
     return Entry(
         melded=gather_melds(text, list(_melded(on_table))),
@@ -32,7 +34,7 @@ def read_side(text: str) -> Entry:
     )
 
 
-def _part_leftovers(phrases: Sequence[Phrase]) -> tuple[list[Phrase], Cards]:
+def _part_leftovers(text: str, phrases: Sequence[Phrase]) -> tuple[list[Phrase], Cards]:
     on_table: list[Phrase] = []
     left: list[Card] = []
     in_leftovers = False
@@ -41,6 +43,7 @@ def _part_leftovers(phrases: Sequence[Phrase]) -> tuple[list[Phrase], Cards]:
             in_leftovers = phrase.meaning is Remark.LEFT_OVER
             on_table.append(phrase)
         elif in_leftovers:
+            check_is_no_points(text, phrase.start, phrase.end, phrase.cards)
             left += phrase.cards
         else:
             on_table.append(phrase)
@@ -66,16 +69,24 @@ def _melded(on_table: Sequence[Phrase]) -> Iterator[Phrase]:
 def _check_remarks(text: str, phrases: Sequence[Phrase]) -> None:
     meanings = {phrase.meaning for phrase in phrases}
     for index, phrase in enumerate(phrases):
-        said = quoted(text[phrase.start : phrase.end])
         if phrase.meaning is Remark.LEFT_OVER and not _heads_cards(phrases, index):
-            message = f"Say {said} first and then its cards, as in “left over queen eight”."
-        elif (phrase.meaning is Remark.STAYED_IN and Remark.WENT_OUT in meanings) or (
+            raise ask_which_are_left(text, phrase.start, phrase.end, _endings(phrases[:index]))
+        if (phrase.meaning is Remark.STAYED_IN and Remark.WENT_OUT in meanings) or (
             phrase.meaning is Remark.NOTHING_LEFT and Remark.LEFT_OVER in meanings
         ):
+            said = quoted(text[phrase.start : phrase.end])
             message = f"{said} goes against the rest, so take out one or the other."
-        else:
-            continue
-        raise NotUnderstoodError(message, phrase.start, phrase.end)
+            raise NotUnderstoodError(message, phrase.start, phrase.end)
+
+
+def _endings(phrases: Sequence[Phrase]) -> dict[int, Cards]:
+    """The last cards that were said, by each place at which a list of them could begin."""
+    run = list(takewhile(lambda phrase: phrase.cards, reversed(phrases)))[::-1]
+    return {
+        first.start: tuple(card for phrase in run[index:] for card in phrase.cards)
+        for index, first in enumerate(run)
+        if first.link is not Link.WITH and (index == 0 or first.link is not Link.SPACE)
+    }
 
 
 def _heads_cards(phrases: Sequence[Phrase], index: int) -> bool:

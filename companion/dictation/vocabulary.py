@@ -99,10 +99,18 @@ REMARKS = {
     words: remark
     for remark, wordings in {
         Remark.MELDED: ("melded", "melds", "on the table"),
-        Remark.LEFT_OVER: ("left over", "left overs", "leftover", "leftovers", "left", "in hand"),
+        Remark.LEFT_OVER: (
+            *("left over", "left overs", "leftover", "leftovers", "left"),
+            *("in hand", "in my hand", "left in hand", "left in my hand"),
+        ),
         Remark.NOTHING_LEFT: ("nothing left over", "nothing left", "no leftovers"),
-        Remark.WENT_OUT: ("went out", "we went out", "i went out", "going out", "out"),
+        Remark.WENT_OUT: ("went out", "going out", "out"),
         Remark.STAYED_IN: ("did not go out", "didn't go out", "not out"),
     }.items()
     for words in wordings
+}
+REMARKS |= {
+    f"{who} {words}": REMARKS[words]
+    for who in ("we", "i")
+    for words in ("went out", "did not go out", "didn't go out", "melded")
 }

@@ -9,7 +9,7 @@ from companion.dictation.errors import LONGEST_TEXT, NotUnderstoodError
 
 T = TypeVar("T")
 
-_LONGEST_PHRASE = 4  # words
+_LONGEST_PHRASE = 5  # words
 _WORD = re.compile(
     r"""
     [\w'’‘♠♥♦♣♤♡♢♧\ufe0e\ufe0f]+    # phones follow a suit with a variation selector

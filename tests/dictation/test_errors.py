@@ -52,8 +52,7 @@ def answers(text):
         ("dirty aces with 7 deuces", "dirty aces with 7 deuces", "no room"),
         ("two dirty books of aces", "two dirty books of aces", "each by itself"),
         ("wild book of 2 and joker", "wild book of 2 and joker", "only 2 cards"),
-        ("queen eight left over", "left over", "first and then its cards"),
-        ("a queen left over, four nines", "left over", "first and then its cards"),
+        ("clean kings, left over", "left over", "first and then its cards"),
         ("went out, did not go out", "did not go out", "goes against"),
     ],
     ids=lambda value: value[:30],
@@ -70,6 +69,20 @@ def test_remarks_about_a_side_are_not_dropped_from_cards(read):
     assert str(refusal("KKK went\u2028out", read)) == (
         "At character 5: Only cards belong here, so take out “went out”."
     )
+
+
+def test_left_over_after_its_cards_gets_a_question():
+    assert answers("Two queens in my hand.") == {"2 queens": entry(left="Q Q")}
+    assert answers("a queen left over, four nines") == {"A queen": entry("9 9 9 9", left="Q")}
+    assert answers("went out, four nines, queen eight left over") == {
+        "4 nines, a queen and an eight": entry(left="9 9 9 9 Q 8", went_out=True),
+        "A queen and an eight": entry("9 9 9 9", left="Q 8", went_out=True),
+    }
+
+
+def test_leftovers_that_look_like_points_get_a_question():
+    assert answers("left over 85") == {"An eight and a five": entry(left="8 5")}
+    assert read_side("left over 10 984") == entry(left="10 9 8 4")
 
 
 def test_the_longest_text_is_read_and_a_longer_one_is_refused():

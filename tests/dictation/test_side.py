@@ -87,6 +87,7 @@ def test_a_side_needs_no_punctuation(sentence):
     [
         ("", entry()),
         ("We went out.", entry(went_out=True)),
+        ("We did not go out.", entry()),
         ("no red threes, didn’t go out, nothing left over", entry()),
         ("a perfect cut", entry(perfect_cuts=1)),
         ("two perfect cuts", entry(perfect_cuts=2)),
