@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 import click
 
@@ -42,6 +43,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return UNREADABLE
     except click.ClickException as error:
         click.echo(f"companion: {' '.join(error.format_message().splitlines())}", err=True)
+        return UNREADABLE
+    except OSError as error:  # such as a full disk behind standard output
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try again as it exits
+        click.echo(f"companion: {error.strerror or error}.", err=True)
         return UNREADABLE
     except click.Abort:
         return 130  # as shells report Ctrl+C

@@ -1,6 +1,7 @@
 """Commands on the stored matches: import, export, backup and restore."""
 
 import sys
+from itertools import chain, islice
 from pathlib import Path
 
 import click
@@ -21,6 +22,9 @@ from companion.transfer.files import MEDIA_TYPES, read_file, write_file
 from companion.transfer.preview import Choices, Reading, Role
 from companion.transfer.reading import UnreadableError
 
+_OTHER_SPREADSHEETS = ("xls", "ods", "numbers")
+_SQLITE_FILE = b"SQLite format 3\0"
+
 
 @click.command("import")
 @click.argument("file")
@@ -30,8 +34,8 @@ from companion.transfer.reading import UnreadableError
     "--column",
     "columns",
     multiple=True,
-    metavar="HEADING=ROLE",
-    help=f"Correct what a column holds: {listed(Role, 'or')}.",
+    metavar="COLUMN=ROLE",
+    help=f"Correct what a column, named by heading or letter, holds: {listed(Role, 'or')}.",
 )
 @data_option
 @group_option
@@ -76,16 +80,19 @@ def export(
     """Write all matches, as a match file unless --format or the name of --output says otherwise."""
     from companion.services.history import every_match
 
-    suffix = output.suffix.lower().removeprefix(".") if output else ""
-    file_format = file_format or (suffix if suffix in MEDIA_TYPES else "json")
+    output = None if output == Path("-") else output
+    file_format = file_format or _format_of(output)
     if file_format == "xlsx" and not output and sys.stdout.isatty():
         raise click.ClickException("An xlsx file cannot be shown here. Name one with --output.")
     with opened_group(data, group_name) as group_id:
-        content = write_file(every_match(group_id), file_format)
+        matches = every_match(group_id)
+        first = list(islice(matches, 1))
+        content = write_file(chain(first, matches), file_format)
     if output is None:
         click.echo(content, nl=False)
         return
     try:
+        _check_may_replace(output, has_matches=bool(first))
         output.write_bytes(content)
     except OSError as error:
         raise click.ClickException(f"{output}: {error.strerror}.") from None
@@ -128,6 +135,26 @@ def restore(file: Path | None, data: Path | None) -> None:
     click.echo("Restored." + (f" What it replaced is kept in {replaced}" if replaced else ""))
 
 
+def _format_of(output: Path | None) -> str:
+    suffix = output.suffix.lower().removeprefix(".") if output else ""
+    if suffix in _OTHER_SPREADSHEETS:
+        raise click.ClickException(f"--output: End the name in .xlsx or .csv, not .{suffix}.")
+    return suffix if suffix in MEDIA_TYPES else "json"
+
+
+def _check_may_replace(output: Path, *, has_matches: bool) -> None:
+    if not output.is_file():
+        return
+    with output.open("rb") as file:
+        start = file.read(len(_SQLITE_FILE))
+    if start == _SQLITE_FILE:
+        raise click.ClickException(f"{output} is a database or a backup. Name another file.")
+    if start and not has_matches:
+        raise click.ClickException(
+            f"There are no matches to replace {output} with. Check --data and --group."
+        )
+
+
 def _read(content: bytes, day_first: bool | None, columns: tuple[str, ...]) -> Reading:
     read = read_file(content, Choices(day_first))
     if columns:
@@ -143,10 +170,13 @@ def _read(content: bytes, day_first: bool | None, columns: tuple[str, ...]) -> R
 def _roles(correction: str, read: Reading) -> dict[str, Role]:
     heading, _, role = correction.rpartition("=")
     keys = [column.key for column in read.columns if column.heading.lower() == heading.lower()]
+    keys = keys or [column.key for column in read.columns if column.letters == heading.upper()]
     if role not in list(Role):
         raise click.ClickException(f"--column: {quoted(role)} is none of {listed(Role, 'or')}.")
     if not keys:
-        raise click.ClickException(f"--column: No column is headed {quoted(heading)}.")
+        raise click.ClickException(
+            f"--column: No column has the heading or letter {quoted(heading)}."
+        )
     return dict.fromkeys(keys, Role(role))
 
 

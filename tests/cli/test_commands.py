@@ -2,6 +2,9 @@ import json
 import re
 import shlex
 import socket
+import subprocess
+import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -100,7 +103,7 @@ def test_verdicts(run, line, status, said):
         ("score tests", "tests: Is a directory"),
         ("score README.md", "Line 1, column 1"),
         ("import docs/screens.png", "docs/screens.png: "),
-        ("import tests/sheets/pad.csv --column Nope=ignore", "No column is headed"),
+        ("import tests/sheets/pad.csv --column Nope=ignore", "No column has the heading"),
         ("export --group Nobody", "Name a group with --group: “Home”"),
         ("export --output missing/all.csv", "No such file"),
         ("frobnicate", "No such command"),
@@ -121,6 +124,39 @@ def test_import_and_export(run, tmp_path):
     assert run("export").out == dry.out
     run(f"export --output {tmp_path / 'all.xlsx'}")
     assert run(f"import {tmp_path / 'all.xlsx'} --dry-run").out == dry.out
+
+
+def test_a_column_is_corrected_by_its_heading_or_its_letter(run):
+    for column in ("'book points'", "e"):
+        read = run(f"import tests/sheets/row-per-deal.csv --dry-run --column {column}=ignore")
+        assert json.loads(read.out)["matches"][0]["deals"][0]["teams"][0]["total"] == 920
+
+
+def test_an_export_replaces_no_database_and_no_file_by_nothing(run, tmp_path):
+    run("import tests/cases/whole-match.json")
+    run(f"export --output {tmp_path / 'all.json'}")
+    assert run("export --output -").out == (tmp_path / "all.json").read_text("utf-8")
+    run(f"backup {tmp_path / 'copy'}")
+    for name, options, reason in (
+        ("copy", "", "is a database"),
+        ("all.json", f"--data {tmp_path / 'typo'}", "no matches"),
+    ):
+        before = (tmp_path / name).read_bytes()
+        refused = run(f"export --output {tmp_path / name} {options}")
+        assert (refused.status, reason in refused.err) == (2, True)
+        assert (tmp_path / name).read_bytes() == before
+
+
+def test_an_export_is_not_named_as_what_it_is_not(run, tmp_path):
+    assert ".xlsx or .csv, not .xls" in run(f"export --output {tmp_path / 'all.xls'}").err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Needs /dev/full.")
+def test_a_full_disk_behind_the_output_is_no_traceback():
+    command = [sys.executable, "-E", "-m", "companion", "check", "A A A"]
+    with Path("/dev/full").open("w") as full:
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr) == (2, "companion: No space left on device.\n")
 
 
 def test_a_backup_of_a_mistyped_folder_is_no_success(run, tmp_path):
