@@ -38,7 +38,7 @@ def press(side: Side, tap: Tap, rules: Rules) -> Edit:
 
 def _require_cards(side: Side, part: Part) -> None:
     if part.is_typed(side) or Part.TOTAL.is_typed(side):
-        raise TapRefusedError("This was typed as points. Tap “Use cards instead” first.")
+        raise TapRefusedError("This was typed as points. To use cards, erase those points first.")
 
 
 def _step(side: Side, name: str, step: int) -> Edit:

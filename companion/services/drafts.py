@@ -102,9 +102,13 @@ class Count:
         )
 
     @property
-    def was_discarded(self) -> bool:
-        saved = None if self.draft.is_open else self.corrected_deal
+    def differs_from_saved(self) -> bool:
+        saved = self.corrected_deal
         return saved is not None and saved.entries != self.scored().deal.entries
+
+    @property
+    def was_discarded(self) -> bool:
+        return not self.draft.is_open and self.differs_from_saved
 
     def next_team(self, besides: int | None = None) -> int | None:
         """A team that no phone has begun to count."""
@@ -129,6 +133,12 @@ def find_count(group_id: int, draft_id: str, team: int = 0) -> Count:
     if draft is None or not 0 <= team < len(draft.stored_sides):
         raise NotFoundError
     return Count(draft, draft.match)
+
+
+def unsaved_corrections(record: MatchRecord) -> list[Count]:
+    query = select(Draft).filter_by(match_id=record.id, is_open=True, is_correction=True)
+    counts = (Count(draft, record) for draft in db.session.scalars(query.order_by(Draft.number)))
+    return [count for count in counts if count.differs_from_saved]
 
 
 def lock_count(group_id: int, draft_id: str, team: int = 0) -> Count:

@@ -68,8 +68,10 @@ def find_matches(group_id: int, filters: Filters, page: int = 1) -> Page:
 
 
 def matches_in_play(group_id: int) -> list[MatchRecord]:
+    """Newest first, an order that does not shift under a finger as the tables play."""
     query = _on_shelf(group_id).filter_by(status=Status.PLAYING)
-    return list(db.session.scalars(query.order_by(MatchRecord.touched_at.desc()).limit(PAGE_SIZE)))
+    recent = db.session.scalars(query.order_by(MatchRecord.touched_at.desc()).limit(PAGE_SIZE))
+    return sorted(recent, key=lambda record: (record.day, record.id), reverse=True)
 
 
 def latest_match(group_id: int) -> MatchRecord | None:

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from companion.services.drafts import Count
 from companion.web.context import from_htmx
+from companion.web.remembered import wants_ruling
 
 
 def onward(count: Count) -> ResponseReturnValue:
@@ -24,6 +25,6 @@ def _next_url(count: Count) -> str:
         return saved_deal_url(count)
     if (team := count.next_team()) is not None:
         return url_for("entry.show", draft_id=draft.id, team=team)
-    if count.still_counting() and not draft.is_correction:
+    if count.still_counting() and not (draft.is_correction or wants_ruling(draft.id)):
         return url_for("pad.show", match_id=draft.match_id)
     return url_for("deals.review", draft_id=draft.id)

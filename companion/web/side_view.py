@@ -88,7 +88,8 @@ class SideView:
     @property
     def state(self) -> dict[str, Any]:
         """For the script, which shows it on the keys and fields that are never swapped."""
-        state = {"finish": self.finish_label, "begun": self.side.is_begun}
+        kept = "unsaved" if self.count.draft.is_correction else "kept"
+        state: dict[str, Any] = {"finish": self.finish_label, "kept": self.side.is_begun and kept}
         if self.way == POINTS:
             return state | {"fields": self.shown_fields}
         entry = self.reading.entry

@@ -10,11 +10,12 @@ from playwright.sync_api import expect
 from companion.services.demo import made_up_matches
 from companion.transfer.match_file import write_match_file
 from companion.web.context import local_today
-from tests.support.cards import CASES, case
+from tests.support.cards import CASES, case, paper
 from tests.support.chromium import LAPTOP, PHONE
 from tests.support.tables import random_match
 
 DEALS = case("whole-match")[0].deals
+LONG_NAMES = ("Margaret", "Walter", "Dorothy", "Bernard")
 AXE_OPTIONS = {
     "resultTypes": ["violations"],
     "rules": {"color-contrast-enhanced": {"enabled": True}},
@@ -27,7 +28,8 @@ SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select
     return Math.min(width, height) < 43.5;
   })
   .map((element) => element.outerHTML.slice(0, 90))"""
-TOO_WIDE = """() => [document.documentElement, document.querySelector("main")]
+TOO_WIDE = """() => [...document.querySelectorAll("html, main, .dock, .panel:has(> .pad)")]
+  .filter((element) => !element.matches(":has(> .crowded.pad)")) // which may scroll in large text
   .some((element) => element.scrollWidth > element.clientWidth)"""
 
 
@@ -46,7 +48,7 @@ def empty_screens(phone):
 
 
 def scoring_screens(phone):
-    phone.start_match()
+    phone.start_match(LONG_NAMES)
     pad = phone.path
     yield "pad-empty", phone
     phone.tap("Score deal 1")
@@ -60,13 +62,15 @@ def scoring_screens(phone):
     yield "keypad", phone
     phone.finish()
     phone.fill("Or say it, with your keyboard’s microphone", "clean queens, left over a three")
-    phone.tap("Read")
+    phone.tap("Show")
     phone.sees("red or black", "#heard")
     yield "keypad-question", phone
     phone.tap("Type points instead")
     yield "typed-empty", phone
     phone.type_points(DEALS[0].entries[1])
     phone.fill("Points left over", "1o5")
+    phone.sees("1o5", "#bar")
+    yield "typed-slip", phone
     phone.finish()
     yield "typed-refused", phone
     phone.fill("Points left over", "105")
@@ -82,6 +86,9 @@ def scoring_screens(phone):
     phone.type_points(DEALS[2].entries[1])
     phone.finish()
     yield "review", phone
+    phone.tap("No, Margaret & Walter went out")
+    phone.unfold("It really happened")
+    yield "ruling", phone
     for page in ("changes", "details", "rules?rules=five-books"):
         yield f"match-{page.partition('?')[0]}", phone.go(f"{pad}/{page}")
 
@@ -100,10 +107,10 @@ def referee_screens(phone):
 
 
 def record_book_screens(phone, server):
+    six = random_match(3, seating=(1,) * 6)
+    three = paper("Margaret v Walter v Dorothy", (12_585, -425, 2180))
     season = server.data / "season.json"
-    season.write_bytes(
-        write_match_file([random_match(3, seating=(1,) * 6), *made_up_matches(24, local_today())])
-    )
+    season.write_bytes(write_match_file([six, three, *made_up_matches(24, local_today())]))
     server.run("import", season)
     yield "history", phone.go("/history")
     phone.touch(phone.find(".matches a").first)
@@ -125,6 +132,7 @@ def record_book_screens(phone, server):
     phone.tap("Import 2 matches")
     phone.sees("Imported 2 matches")
     yield "imported", phone
+    yield "pad-three", phone.go("/matches/2")
     yield "start-known", phone.go("/matches/new")
     phone.start_match()
     phone.start_match(("Eve", "Flo", "Ann", "Ben"))

@@ -15,8 +15,7 @@ SAY = "Or say it, with your keyboard’s microphone"
 
 
 def printed_pages(page, paper):
-    margins = dict.fromkeys(("top", "right", "bottom", "left"), "1cm")
-    return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper, margin=margins)))
+    return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper)))
 
 
 def test_a_first_visit_transfers_at_most_45_kb(new_phone, invitation):
@@ -63,13 +62,52 @@ def test_the_reference_deal_as_two_sentences(phone):
         ),
     ):
         phone.fill(SAY, sentence)
-        phone.tap("Read")
+        phone.tap("Show")
         phone.sees("Is this right?")
         phone.has_total("0")
         phone.tap("Add these")
         phone.has_total(total)
         phone.finish()
     expect(phone.find(".sides h2 b")).to_have_text(["1,920", "1,005"])
+
+
+def test_words_that_are_not_added_yet_are_kept_and_block_saving(phone):
+    phone.start_match()
+    phone.tap("Score deal 1")
+    phone.fill(SAY, "clean kings, clean fives, clean aces, clean jacks, four nines, three sixes")
+    phone.tap("Ben & Dot")
+    expect(phone.find("#said")).to_be_empty()
+    phone.tap("Ann & Cal")
+    phone.touch(phone.find("#finish-button"))
+    phone.sees("Your words are not added yet", "#refusal")
+    phone.sees("Is this right?")
+    phone.tap("Add these")
+    phone.has_total("2,370")
+    assert "Add these" not in phone.scrolled_to
+    phone.page.reload()
+    expect(phone.find("#said")).to_be_empty()
+
+
+def test_a_refused_side_leads_through_the_other_team_to_a_table_ruling(phone):
+    phone.start_match()
+    phone.tap("Score deal 1")
+    phone.keys("K", "Q")
+    phone.tap("Went out")
+    phone.finish()
+    phone.tap("It really happened? Make a table ruling")
+    phone.tap("Go on with Ben & Dot")
+    phone.enter_cards(REFERENCE.entries[1])
+    phone.finish()
+    phone.fill("What did the table decide?", "Noticed too late")
+    phone.tap("Save by table ruling")
+    expect(phone.find(".sides h2 b")).to_have_text(["1,240", "1,005"])
+    phone.sees("Table ruling. Noticed too late")
+
+
+def test_a_phone_that_joined_early_sees_the_match_start(new_phone):
+    early = new_phone()
+    new_phone().start_match()
+    early.sees("Carry on")
 
 
 def test_the_checker_in_a_match_and_the_three_questions(phone):
@@ -85,7 +123,7 @@ def test_the_checker_in_a_match_and_the_three_questions(phone):
 
     phone.tap("Hand")
     phone.fill(SAY, "three kings, a pair of aces and a three")
-    phone.tap("Read")
+    phone.tap("Show")
     phone.tap("A black three")
     phone.sees("Your hand: 6 cards")
     phone.sees("Not yet: 60 short")
@@ -94,6 +132,7 @@ def test_the_checker_in_a_match_and_the_three_questions(phone):
 
     phone.tap("Pile")
     phone.page.get_by_label("black three").check()
+    phone.find("[name=matching][value='2']").check()
     phone.sees("cannot be taken with a black three on top")
     phone.page.get_by_label("king").check()
     phone.sees("top 7 cards")
@@ -129,7 +168,7 @@ def test_house_rules_are_made_and_a_match_of_three_is_played_by_them(phone):
     phone.sees("The minimum is 60 in deal 1, 100 in deal 2.", "section.note:visible")
 
     phone.go("/matches/new").fill("Player 1", "Ann")
-    phone.unfold("Rules: Lake house")
+    phone.unfold("4 players, in pairs · Lake house")
     with phone.page.expect_navigation():
         phone.page.get_by_label("Who plays").select_option("1-1-1")
     expect(phone.find("[data-seat]")).to_have_count(3)
@@ -184,6 +223,9 @@ def test_a_deal_can_be_entered_with_the_keyboard_alone(phone):
     for name in ("king", "deuce", "Left over", "four"):
         press(name)
     phone.has_total("375")
+    phone.page.keyboard.type("qt*")
+    phone.page.keyboard.press("Backspace")
+    phone.has_total("355")
     press("Next: Ben & Dot")
     phone.sees("Ben & Dot", "h1")
 

@@ -1,6 +1,7 @@
 // The keypad. The server decides what a key does; the phone keeps its tab, selection and undo.
 
 import { find, findAll, make, on, setAttribute, setText } from "./dom.js";
+import "./shortcuts.js";
 import {
   finishWhen, onNews, onRefusal, ourWaitingTaps, sendTap, sideName, sideState,
 } from "./side.js";
@@ -8,6 +9,7 @@ import { forget, keysFrom, read, write } from "./store.js";
 
 const WEEK_MS = 7 * 24 * 3600 * 1000;
 const SLOW_MS = 700;
+const GAP_PX = 12;
 const cursorKey = `cursor:${sideName}`;
 const cursor = read(cursorKey) ?? { tab: "books", selected: "", undoable: [] };
 
@@ -42,7 +44,9 @@ on("click", "[data-key]", (button) => {
   const label = button.getAttribute("aria-label") ?? "words";
   const id = press({ key, ...(target && { target }), ...(text && { text }) }, label);
   if (key === "say") {
-    find("#said").value = "";
+    setText(find("#refusal"), "");
+    say("");
+    find("[data-tab][aria-pressed=true]").focus(); // the button is about to go
     find("#heard").replaceChildren();
   }
   // A new meld is known by the id of the tap that made it, even before the server answers.
@@ -68,21 +72,37 @@ on("click", "[data-handles]", ({ dataset }) => {
 on("click", "#refusal", (refusal) => setText(refusal, ""));
 
 on("click", "[data-answer]", (button) => {
-  find("#said").value = button.dataset.answer;
+  say(button.dataset.answer);
   htmx.trigger("#say", "submit");
 });
 
-on("htmx:afterSwap", "#heard", (heard) => heard.scrollIntoView({ block: "end" }));
+/** Words that are not added yet outlast a reload, or a look at the other team. */
+function say(words) {
+  find("#said").value = words;
+  moveCursor({ said: words });
+}
+on("input", "#said", (field) => moveCursor({ said: field.value }));
+find("#said").value = cursor.said ?? "";
+
+/** Clear of the refusal, which floats over the foot of the cards. */
+function bringIntoView(element, block) {
+  find("main").style.scrollPaddingBottom = `${find("#refusal").offsetHeight + GAP_PX}px`;
+  element.scrollIntoView({ block });
+}
+
+on("htmx:afterSwap", "#heard", (heard) => bringIntoView(heard, "end"));
 
 onRefusal(({ tap }) => {
   moveCursor({ undoable: cursor.undoable.filter(({ id }) => id !== tap.id) });
-  if (tap.key === "say") find("#said").value = tap.text;
+  if (tap.key === "say") say(tap.text);
 });
 
 document.addEventListener("taps:settled", () => requestAnimationFrame(() => {
   setText(find("#spoken"), `Total ${find("#running-total").textContent}`);
-  const inView = find("#uncounted:not([hidden])") ?? find("[data-handles][aria-pressed=true]");
-  inView?.scrollIntoView({ block: "nearest" });
+  const remedy = find("#refusal").textContent ? find("[data-key=use_cards]") : null;
+  const selected = find("[data-handles][aria-pressed=true]");
+  const important = find("#uncounted:not([hidden])") ?? remedy ?? selected;
+  if (important) bringIntoView(important, "nearest");
 }));
 
 function isOut() {

@@ -1,6 +1,7 @@
 // The checker's taps are steps in a form. Each request carries them all, so none can be lost.
 
 import { find, findAll, make, on, onRedraw, setText } from "./dom.js";
+import "./shortcuts.js";
 
 const RETRY_MS = 1500;
 const form = find("#question");

@@ -62,9 +62,9 @@ export function finishWhen(isReady) {
 
 function showStatus() {
   const waiting = ourWaitingTaps().length;
-  const begun = sideState()?.begun;
-  setText(find("#kept"), waiting ? `· ${waiting} waiting` : begun ? "· kept" : "");
-  setText(find("#finish-button"), isHoldingAction() ? "Sending…" : (sideState()?.finish ?? ""));
+  const state = sideState();
+  setText(find("#kept"), waiting ? `· ${waiting} waiting` : state?.kept ? `· ${state.kept}` : "");
+  setText(find("#finish-button"), isHoldingAction() ? "Sending…" : (state?.finish ?? ""));
 }
 
 onNews(showStatus);

@@ -42,7 +42,7 @@ def _seating_label(sizes: Sequence[int]) -> str:
     if max(sizes) == 1:
         return f"{len(sizes)} players, each alone"
     if set(sizes) == {2}:
-        return f"{len(sizes)} pairs"
+        return f"{sum(sizes)} players, in pairs"
     return f"{sum(sizes)} players, in teams of {listed(map(str, sizes))}"
 
 

@@ -11,7 +11,9 @@ from companion.scoring.terms import Terms
 from companion.web.forms.fields import NumberField, options
 
 
-def _count(label: str, counts: list[int], default: int = 0, *, or_more: bool = False) -> RadioField:
+def _count(
+    label: str, counts: list[int], *, default: int | None = 0, or_more: bool = False
+) -> RadioField:
     labels = {count: str(count) if count else "None" for count in counts}
     if or_more:
         labels[counts[-1]] += "+"
@@ -24,7 +26,9 @@ def _yes_or_no(label: str) -> RadioField:
 
 class PileForm(Form):
     top = RadioField("Which card is on top?", choices=options({card: card for card in Card}))
-    matching = _count("How many like it do you hold?", [0, 1, 2, 3, 4, 5], default=2, or_more=True)
+    matching = _count(
+        "How many like it do you hold?", [0, 1, 2, 3, 4, 5], default=None, or_more=True
+    )
     opened = _yes_or_no("Has your team opened?")
     unfinished = _count(
         "Cards in your team’s unfinished meld of that rank", [0, *range(SMALLEST_MELD, BOOK_SIZE)]

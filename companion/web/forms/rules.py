@@ -21,7 +21,7 @@ from companion.scoring.rules import (
 from companion.scoring.settings import WHOLE_PILE, RulesError, all_settings, read_rules
 from companion.web.forms.fields import NumberField, NumbersField, add_error, options, text_field
 
-_PER_DEAL = "One number for all deals, or one for each: 3, 4, 5, 6."
+_PER_DEAL = "One number for all deals, or one for each."
 _MAY_BE_BLANK = ("max_wilds", "decks", "target_score")
 
 
@@ -75,7 +75,9 @@ class RulesForm(FlaskForm):
     books_to_go_out = _subform(
         {_key(kind): NumbersField(book_name(kind, 2).capitalize()) for kind in BOOK_KINDS}
     )
-    going_out_bonus = NumbersField("Points for going out", description=_PER_DEAL)
+    going_out_bonus = NumbersField(
+        "Points for going out", description=f"{_PER_DEAL} Such as 100, 200, 300, 400."
+    )
     last_discard = RadioField(
         "What happens to the last card?",
         choices=options(

@@ -5,13 +5,14 @@ from flask.typing import ResponseReturnValue
 
 from companion.scoring.pad import score_match
 from companion.services import deals
-from companion.services.bookkeeping import find_match, open_draft
-from companion.services.drafts import Count, find_count
+from companion.services.bookkeeping import find_match
+from companion.services.drafts import Count, find_count, unsaved_corrections
 from companion.services.errors import RefusedError
 from companion.web.context import group_id, number_arg
 from companion.web.forms.matches import RulingForm
 from companion.web.live import match_revision, render_live, stop_if_shown
 from companion.web.onward import onward, saved_deal_url
+from companion.web.remembered import remember, wants_ruling
 
 blueprint = Blueprint("deals", __name__)
 
@@ -30,7 +31,7 @@ def show(match_id: int, number: int) -> str:
         record=record,
         pad=pad,
         scored=pad.deals[number - 1],
-        correction=open_draft(match_id, number),
+        unsaved=[each.draft for each in unsaved_corrections(record) if each.draft.number == number],
     )
 
 
@@ -39,6 +40,8 @@ def review(draft_id: str) -> ResponseReturnValue:
     count = find_count(group_id(), draft_id)
     if not count.draft.is_open:
         return onward(count)
+    if "ruling" in request.args:
+        remember(ruling=draft_id)
     saved = count.corrected_deal
     return _render_review(count, RulingForm(ruling=saved.ruling if saved else ""))
 
@@ -81,6 +84,7 @@ def _settle(draft_id: str, went_out: int | None = None, ruling: str = "") -> Res
 
 def _render_review(count: Count, form: RulingForm) -> str:
     stop_if_shown(revision := f"{match_revision(count.record)}.{count.version}")
+    obstacles = [count.obstacles(team) for team in range(len(count.sides))]
     return render_live(
         "deals/review.html",
         revision,
@@ -88,6 +92,8 @@ def _render_review(count: Count, form: RulingForm) -> str:
         count=count,
         record=count.record,
         scored=count.scored(),
-        obstacles=[count.obstacles(team) for team in range(len(count.sides))],
+        obstacles=obstacles,
+        unready=[team for team, found in enumerate(obstacles) if found] or count.awaited(),
         form=form,
+        wants_ruling=wants_ruling(count.draft.id),
     )

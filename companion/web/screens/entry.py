@@ -2,10 +2,11 @@
 
 from dataclasses import asdict
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.counting.fields import Part
+from companion.counting.side import Side
 from companion.counting.tap import Key, Tap
 from companion.counting.typed import shown_fields
 from companion.dictation.errors import NotUnderstoodError
@@ -21,6 +22,7 @@ from companion.web.forms.taps import read_batch
 from companion.web.forms.typed import SEEN, TypedForm, typed_form
 from companion.web.live import render_live, side_revision, stop_if_shown
 from companion.web.onward import onward
+from companion.web.remembered import remember, way_of_entry
 from companion.web.side_view import CARDS, POINTS, SideView
 
 blueprint = Blueprint("entry", __name__)
@@ -35,9 +37,10 @@ def show(draft_id: str, team: int) -> ResponseReturnValue:
     if not count.draft.is_open:
         return onward(count)
     if (way := _asked_way()) and "remember" in request.args:
-        session["entry"] = way
-    typed = any(part.is_typed(count.sides[team]) for part in Part)
-    return _render(count, team, way or (POINTS if typed else session.get("entry", CARDS)))
+        remember(entry=way)
+    if not count.draft.is_correction:
+        remember(match=count.record.id, draft=draft_id, team=team)
+    return _render(count, team, way or _way_so_far(count.sides[team]) or way_of_entry() or CARDS)
 
 
 @blueprint.post("/taps")
@@ -102,6 +105,12 @@ def _type_in(form: TypedForm, draft_id: str, team: int) -> bool:
         if receipt.outcome != Outcome.KEPT:
             add_error(form[tap.target], receipt.message)
     return not form.errors
+
+
+def _way_so_far(side: Side) -> str | None:
+    if any(part.is_typed(side) for part in Part):
+        return POINTS
+    return CARDS if side.laid or side.leftovers else None
 
 
 def _asked_way() -> str | None:

@@ -9,8 +9,9 @@ from companion.services.groups import all_groups
 from companion.services.house_rules import rules_on_offer
 from companion.services.players import known_players
 from companion.web.access import Role, open_to
-from companion.web.context import group_id
+from companion.web.context import from_htmx, group_id
 from companion.web.forms.matches import RematchForm, StartForm
+from companion.web.live import match_revision, render_live, stop_if_shown
 
 blueprint = Blueprint("home", __name__)
 
@@ -19,11 +20,14 @@ _NAMES_OFFERED = 12
 
 @blueprint.get("/")
 def index() -> ResponseReturnValue:
+    latest = history.latest_match(group_id())
+    stop_if_shown(revision := match_revision(latest))
     in_play = history.matches_in_play(group_id())
-    if len(in_play) == 1:
+    if len(in_play) == 1 and not from_htmx():
         return redirect(url_for("pad.show", match_id=in_play[0].id))
-    latest = None if in_play else history.latest_match(group_id())
-    return render_template("home.html", in_play=in_play, latest=latest)
+    return render_live(
+        "home.html", revision, url_for(".index"), in_play=in_play, latest=not in_play and latest
+    )
 
 
 @blueprint.route("/matches/new", methods=["GET", "POST"])

@@ -7,15 +7,16 @@ from flask import Blueprint, render_template, url_for
 from companion.scoring.pad import score_match
 from companion.scoring.story import comeback, turning_point
 from companion.services.bookkeeping import find_match, open_draft
-from companion.services.drafts import Count
+from companion.services.drafts import Count, unsaved_corrections
 from companion.services.history import latest_match
 from companion.services.records import records_broken
 from companion.services.season import load_season, player_names
 from companion.storage.models import MatchRecord, Shelf
 from companion.web import charts
 from companion.web.access import Role, open_to
-from companion.web.context import group_id, number_arg
+from companion.web.context import from_htmx, group_id, number_arg
 from companion.web.live import match_revision, render_live, stop_if_shown
+from companion.web.remembered import last_team, remember
 
 blueprint = Blueprint("pad", __name__)
 
@@ -25,7 +26,12 @@ def show(match_id: int) -> str:
     record = find_match(group_id(), match_id)
     stop_if_shown(revision := match_revision(record))
     context = _pad_context(record)
-    pad = context["pad"]
+    pad, count = context["pad"], context["count"]
+    context["unsaved"] = [each.draft for each in unsaved_corrections(record)]
+    if count:
+        context["team_to_count"] = _team_to_count(count)
+        if not from_htmx():
+            remember(match=match_id)
     if pad.finished:
         context |= {
             "chart": charts.running_totals(pad),
@@ -55,6 +61,13 @@ def watch() -> str:
     stop_if_shown(revision := match_revision(record))
     context = _pad_context(record) if record else {}
     return render_live("pad/watch.html", revision, url_for(".watch", match=match_id), **context)
+
+
+def _team_to_count(count: Count) -> int | None:
+    """The one that this phone was at, or else one that no other phone is at."""
+    waiting = count.still_counting()
+    choices = (last_team(count.draft.id), count.next_team(), *waiting)
+    return next((team for team in choices if team in waiting), None)
 
 
 def _pad_context(record: MatchRecord) -> dict[str, Any]:
