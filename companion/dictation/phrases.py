@@ -13,6 +13,7 @@ from companion.dictation.vocabulary import (
     BOOKS,
     CUT,
     CUTS,
+    FILLERS,
     KINDS,
     LINKS,
     NAMES,
@@ -93,14 +94,17 @@ def _read_all(cursor: Cursor) -> Iterator[Phrase]:
 
 
 def _take_link(cursor: Cursor) -> Link:
-    words = []
-    while cursor.peek().key in LINKS:
-        words.append(cursor.advance())
+    words, links = [], [Link.SPACE]
+    while cursor.sees(LINKS, FILLERS):
+        if filler := cursor.take(FILLERS):
+            links.append(filler)
+        else:
+            words.append(cursor.advance())
     for word in words:
         if cursor.at_end and LINKS[word.key] in (Link.AND, Link.WITH):
             message = f"Something is missing after {quoted(word.written)}."
             raise NotUnderstoodError(message, word.start, word.end)
-    return max((LINKS[word.key] for word in words), default=Link.SPACE)
+    return max(links + [LINKS[word.key] for word in words])
 
 
 def _take_meaning(cursor: Cursor, count: int | None, start: int) -> Meaning:

@@ -42,6 +42,11 @@ LINKS = (
     | dict.fromkeys(";/|\n", Link.SEMICOLON)
 )
 
+# They say nothing about the cards.
+FILLERS = dict.fromkeys(("um", "uh", "er", "okay", "ok", "also"), Link.SPACE) | dict.fromkeys(
+    ("i have", "we have", "i had", "we had", "i got", "we got", "i've got", "we've got"), Link.COMMA
+)
+
 _NUMERALS = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"),
@@ -91,6 +96,7 @@ SUITS = {
 PAIRS = {"pair of": 2, "pair": 2}
 KINDS = {"clean": CLEAN, "natural": CLEAN, "pure": CLEAN, "dirty": DIRTY, "mixed": DIRTY}
 BOOK = {f"{word} book": kind for word, kind in KINDS.items()} | {"wild book": WILD, "book": ""}
+BOOK |= {"red book": CLEAN, "black book": DIRTY}  # by the card that is put on top
 BOOKS = {f"{words}s": kind for words, kind in BOOK.items()}
 CUT = {"perfect cut": 1}
 CUTS = {"perfect cuts": 1}
@@ -101,7 +107,7 @@ REMARKS = {
         Remark.MELDED: ("melded", "melds", "on the table"),
         Remark.LEFT_OVER: (
             *("left over", "left overs", "leftover", "leftovers", "left"),
-            *("in hand", "in my hand", "left in hand", "left in my hand"),
+            *("in hand", "in my hand", "left in hand", "left in my hand", "stuck with"),
         ),
         Remark.NOTHING_LEFT: ("nothing left over", "nothing left", "no leftovers"),
         Remark.WENT_OUT: ("went out", "going out", "out"),

@@ -45,6 +45,10 @@ class Count:
     def terms(self) -> tuple[Terms, ...]:
         return _table(self.draft.id, self.record.revision)[1]
 
+    @property
+    def minimums_differ(self) -> bool:
+        return len({terms.minimum for terms in self.terms}) > 1
+
     @cached_property
     def sides(self) -> list[Side]:
         return self.draft.sides

@@ -8,7 +8,7 @@ from companion.scoring.score import Source
 from companion.scoring.story import point_sources
 
 WIDTH, HEIGHT = 340, 220
-_LEFT, _RIGHT, _TOP, _BOTTOM = 64, 12, 12, 30
+_LEFT, _RIGHT, _TOP, _BOTTOM = 78, 12, 12, 30
 _MOST_GAPS = 5
 _MOST_DEAL_LABELS = 8
 

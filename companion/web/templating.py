@@ -1,9 +1,10 @@
 """What every template can use."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
+from math import ceil
 
 from flask import Flask, get_template_attribute
 from wtforms import Field, FieldList, FormField
@@ -46,11 +47,19 @@ def init_app(app: Flask) -> None:
         meld_with_top=meld_with_top,
         rulebook=rulebook,
         settings=config,
+        team_columns=_team_columns,
     )
 
 
 def _written_date(day: date | None) -> str:
     return f"{day.day} {day:%B} {day.year}" if day else "No date"
+
+
+def _team_columns(labels: Sequence[str], most: int) -> list[range]:
+    """The teams of each table, where one table would be too wide for a phone."""
+    teams = range(len(labels))
+    size = ceil(len(teams) / ceil(len(teams) / most))
+    return [teams[start : start + size] for start in teams[::size]]
 
 
 def _by_rank(cards: Cards) -> list[tuple[Card, int]]:

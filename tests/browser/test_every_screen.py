@@ -12,7 +12,6 @@ from companion.transfer.match_file import write_match_file
 from companion.web.context import local_today
 from tests.support.cards import CASES, case, paper
 from tests.support.chromium import LAPTOP, PHONE
-from tests.support.tables import random_match
 
 DEALS = case("whole-match")[0].deals
 LONG_NAMES = ("Margaret", "Walter", "Dorothy", "Bernard")
@@ -28,8 +27,7 @@ SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select
     return Math.min(width, height) < 43.5;
   })
   .map((element) => element.outerHTML.slice(0, 90))"""
-TOO_WIDE = """() => [...document.querySelectorAll("html, main, .dock, .panel:has(> .pad)")]
-  .filter((element) => !element.matches(":has(> .crowded.pad)")) // which may scroll in large text
+TOO_WIDE = """() => [...document.querySelectorAll("html, main, .dock, .panel:has(> .pad), .pad td, .board b")]
   .some((element) => element.scrollWidth > element.clientWidth)"""
 
 
@@ -107,21 +105,29 @@ def referee_screens(phone):
 
 
 def record_book_screens(phone, server):
-    six = random_match(3, seating=(1,) * 6)
-    three = paper("Margaret v Walter v Dorothy", (12_585, -425, 2180))
+    names = (*LONG_NAMES, "Genevieve", "Bartholomew", "Al", "Mary-Louise")
+    scores = (3585, -1425, 2180, 2590, 3005, 90, 2750, 1000)
+    crowds = {
+        count: paper(" v ".join(names[-count:]), *[scores[:count]] * 4) for count in (3, 6, 8)
+    }
     season = server.data / "season.json"
-    season.write_bytes(write_match_file([six, three, *made_up_matches(24, local_today())]))
+    season.write_bytes(write_match_file([*crowds.values(), *made_up_matches(24, local_today())]))
     server.run("import", season)
     yield "history", phone.go("/history")
     phone.touch(phone.find(".matches a").first)
     yield "pad-finished", phone
-    yield "pad-six", phone.go("/matches/1")
+    for match_id, count in enumerate(crowds, 1):
+        yield f"pad-of-{count}", phone.go(f"/matches/{match_id}")
+    phone.go("/watch?match=3").page.set_viewport_size(LAPTOP)
+    expect(phone.find(".standing")).to_be_in_viewport(ratio=1)  # nobody scrolls a TV
+    yield "watch-of-8", phone
     yield "history-filtered", phone.go("/history?words=lake")
     yield "stats", phone.go("/stats")
     phone.tap("Ann")
     yield "player", phone
     phone.tap("Rename or merge")
     yield "rename", phone
+    phone.find("#into").select_option(label="Al")
     phone.tap("Merge the two")
     yield "merge", phone
     yield "players", phone.go("/players")
@@ -132,11 +138,11 @@ def record_book_screens(phone, server):
     phone.tap("Import 2 matches")
     phone.sees("Imported 2 matches")
     yield "imported", phone
-    yield "pad-three", phone.go("/matches/2")
     yield "start-known", phone.go("/matches/new")
     phone.start_match()
     phone.start_match(("Eve", "Flo", "Ann", "Ben"))
     yield "home", phone.go("/")
+    yield "check-two-tables", phone.go("/check")
 
 
 def faults_of(name, page):

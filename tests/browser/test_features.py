@@ -189,6 +189,19 @@ def test_house_rules_are_made_and_a_match_of_three_is_played_by_them(phone):
     phone.sees("Ann wins by 2,460")
 
 
+def test_rules_made_during_a_match_are_offered_to_it(phone):
+    phone.start_match()
+    phone.play_deal(REFERENCE)
+    phone.tap("Rules")
+    phone.tap("We play differently")
+    phone.fill("What do you call these rules?", "Generous")
+    phone.fill("Points for going out", 300)
+    phone.tap("Save these rules")
+    phone.sees("was 1,920")
+    phone.tap("Use these rules")
+    phone.sees("2,120", ".pad tfoot")
+
+
 def test_typed_points_work_without_scripts(new_phone):
     phone = new_phone(java_script_enabled=False)
     page = phone.go("/matches/new").page

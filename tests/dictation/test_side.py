@@ -88,6 +88,8 @@ def test_a_side_needs_no_punctuation(sentence):
         ("", entry()),
         ("We went out.", entry(went_out=True)),
         ("We did not go out.", entry()),
+        ("Um, we have three kings and I’ve got uh four nines", entry("K K K", "9 9 9 9")),
+        ("a red book of fours, stuck with a red three", entry("4 4 4 4 4 4 4", left="R3")),
         ("no red threes, didn’t go out, nothing left over", entry()),
         ("a perfect cut", entry(perfect_cuts=1)),
         ("two perfect cuts", entry(perfect_cuts=2)),

@@ -4,7 +4,7 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf import FlaskForm
 
-from companion.scoring.match import LONGEST_NAME
+from companion.scoring.match import LONGEST_NAME, name_key
 from companion.services import players
 from companion.services.errors import RefusedError
 from companion.services.groups import find_owned
@@ -35,7 +35,10 @@ def rename(player_id: int) -> ResponseReturnValue:
         except RefusedError as error:
             add_error(form.name, str(error))
     others = [other for other in players.known_players(group_id()) if other is not player]
-    page = render_template("players/rename.html", player=player, others=others, form=form)
+    typed_key = name_key(form.name.data or "")
+    page = render_template(
+        "players/rename.html", player=player, others=others, form=form, typed_key=typed_key
+    )
     return page, 422 if form.is_submitted() else 200
 
 

@@ -12,9 +12,10 @@ from companion.scoring.referee import may_go_out, may_take_pile
 from companion.scoring.search import advise, cards_that_would_open
 from companion.scoring.terms import Terms
 from companion.scoring.wording import points
+from companion.services.history import matches_in_play
 from companion.storage.models import MatchRecord
-from companion.web.access import Role, open_to
-from companion.web.context import number_arg
+from companion.web.access import Role, is_member, open_to
+from companion.web.context import from_htmx, group_id, number_arg
 from companion.web.forms.questions import PileForm, going_out_form
 from companion.web.rules_in_view import rules_in_view
 
@@ -120,5 +121,6 @@ def _render(question: str, situation: Situation, **context: Any) -> str:
         terms=situation.terms,
         record=situation.record,
         steps=_steps(),
+        in_play=matches_in_play(group_id()) if is_member() and not from_htmx() else [],
         **context,
     )

@@ -50,11 +50,11 @@ def index() -> str:
 @blueprint.route("/edit", methods=["GET", "POST"])
 def edit() -> ResponseReturnValue:
     """Saved rules are edited in place. Any others are the start of a new set."""
-    named, _ = rules_in_view()
+    named, record = rules_in_view()
     saved_id = named.saved_id
-    form = RulesForm(
-        named.rules, named.name if saved_id else "", is_default=named.is_default or not saved_id
-    )
+    has_own_default = house_rules.find_rules(group_id(), None).saved_id is not None
+    is_default = named.is_default if saved_id else not has_own_default
+    form = RulesForm(named.rules, named.name if saved_id else "", is_default=is_default)
     if form.validate_on_submit() and (rules := form.to_rules()):
         try:
             saved = house_rules.save_rules(
@@ -64,6 +64,10 @@ def edit() -> ResponseReturnValue:
                 is_default=form.is_default.data,
                 saved_id=saved_id,
             )
+            if record:
+                flash("Saved. This is what they would do to this match.")
+                preview = url_for("managing.preview_rules", match_id=record.id, rules=saved.key)
+                return redirect(preview)
             flash("Saved. Matches already begun keep the rules that they began with.")
             return redirect(url_for(".show", rules=saved.key))
         except RefusedError as error:
