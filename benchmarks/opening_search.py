@@ -68,9 +68,9 @@ SLOWEST = {
         settings={**LOOSE_RULES, **WORTHLESS_NATURALS, "minimums": [2000]},
     ),
     "house rules, many ties": Case(
-        {"4": 3, "5": 4, "7": 2, "9": 5, "J": 1, "Q": 8, "K": 17, "A": 5, "2": 7, "Joker": 8},
+        {"5": 5, "6": 1, "8": 1, "Q": 2, "K": 30, "2": 12, "Joker": 9},
         top="K",
-        settings={**LOOSE_RULES, **WORTHLESS_NATURALS, "max_wilds": 7, "minimums": [500]},
+        settings={**LOOSE_RULES, **WORTHLESS_NATURALS, "minimums": [2000]},
     ),
 }
 

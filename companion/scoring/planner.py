@@ -4,7 +4,7 @@ Ranks compete only for wild cards, and a wild card scores the same wherever it l
 enough to know the most that the naturals can score beside each number of wild cards.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import accumulate, islice
 from typing import NamedTuple
@@ -110,19 +110,28 @@ class Planner:
         """The fewest naturals that score enough beside these wild cards, and their points."""
         plans: _Plans = {(wilds, 0): (0, ())}
         for index, holding in enumerate(holdings, 1):
-            value, layouts = self._value(holding), self._layouts(holding)
+            value, choices = self._value(holding), self._choices(holding)
             still_possible = self._natural_points(holdings[index:])
             earlier, plans = _worth_keeping(plans), {}
             for (wilds_left, laid), (points, plan) in earlier.items():
-                for (naturals, spent), shapes in layouts.items():
-                    to_come = still_possible.get(wilds_left - spent)
-                    total = points + naturals * value
-                    if to_come is None or total + to_come < needed:
+                for spent, layouts in choices.items():
+                    if (to_come := still_possible.get(wilds_left - spent)) is None:
                         continue
-                    key = (wilds_left - spent, laid + naturals)
-                    if key not in plans or total > plans[key][0]:
-                        plans[key] = (total, plan + tuple((holding.rank, s) for s in shapes))
+                    for naturals, melds in layouts:
+                        total = points + naturals * value
+                        if total + to_come < needed:
+                            break
+                        key = (wilds_left - spent, laid + naturals)
+                        if key not in plans or total > plans[key][0]:
+                            plans[key] = (total, plan + melds)
         return next((plans[key] for key in sorted(plans) if plans[key][1]), (0, ()))
+
+    def _choices(self, holding: _Holding) -> dict[int, list[tuple[int, _Plan]]]:
+        """A rank's layouts by the wild cards that they spend, those with most naturals first."""
+        choices = defaultdict(list)
+        for (naturals, spent), shapes in sorted(self._layouts(holding).items(), reverse=True):
+            choices[spent].append((naturals, tuple([(holding.rank, shape) for shape in shapes])))
+        return choices
 
     def _layouts(self, holding: _Holding) -> Layouts:
         is_wild = holding.rank is None

@@ -27,7 +27,8 @@ SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select
     return Math.min(width, height) < 43.5;
   })
   .map((element) => element.outerHTML.slice(0, 90))"""
-TOO_WIDE = """() => [...document.querySelectorAll("html, main, .dock, .panel:has(> .pad), .pad td, .board b")]
+TOO_WIDE = """() => [
+  ...document.querySelectorAll("html, main, .dock, .panel:has(> .pad), .pad td, .board b")]
   .some((element) => element.scrollWidth > element.clientWidth)"""
 
 
