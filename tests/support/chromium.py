@@ -16,7 +16,7 @@ LAPTOP = {"width": 1280, "height": 800}
 
 def installed_chromium():
     """None leaves it to Playwright's own download."""
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 

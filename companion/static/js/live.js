@@ -29,9 +29,16 @@ if (poller) {
   on("htmx:afterRequest", "#poller", () => (polling = false));
 
   // A swap under a finger would eat the click. The next poll makes up for a skipped one.
-  on("pointerdown", "#bar, #live", () => (fingerDown = true));
+  let release;
+  on("pointerdown", "#bar, #live", () => {
+    clearTimeout(release);
+    fingerDown = true;
+  });
   for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
-    document.addEventListener(type, () => setTimeout(() => (fingerDown = false), CLICK_MS));
+    document.addEventListener(type, () => {
+      clearTimeout(release);
+      release = setTimeout(() => (fingerDown = false), CLICK_MS);
+    });
   }
   document.addEventListener("htmx:oobBeforeSwap", (event) => {
     if (fingerDown) event.preventDefault();
