@@ -139,10 +139,10 @@ def find_count(group_id: int, draft_id: str, team: int = 0) -> Count:
     return Count(draft, draft.match)
 
 
-def unsaved_corrections(record: MatchRecord) -> list[Count]:
+def unsaved_corrections(record: MatchRecord) -> list[Draft]:
     query = select(Draft).filter_by(match_id=record.id, is_open=True, is_correction=True)
-    counts = (Count(draft, record) for draft in db.session.scalars(query.order_by(Draft.number)))
-    return [count for count in counts if count.differs_from_saved]
+    drafts = db.session.scalars(query.order_by(Draft.number))
+    return [draft for draft in drafts if Count(draft, record).differs_from_saved]
 
 
 def lock_count(group_id: int, draft_id: str, team: int = 0) -> Count:

@@ -31,7 +31,7 @@ def show(match_id: int, number: int) -> str:
         record=record,
         pad=pad,
         scored=pad.deals[number - 1],
-        unsaved=[each.draft for each in unsaved_corrections(record) if each.draft.number == number],
+        unsaved=[draft for draft in unsaved_corrections(record) if draft.number == number],
     )
 
 

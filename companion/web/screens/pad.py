@@ -27,7 +27,7 @@ def show(match_id: int) -> str:
     stop_if_shown(revision := match_revision(record))
     context = _pad_context(record)
     pad, count = context["pad"], context["count"]
-    context["unsaved"] = [each.draft for each in unsaved_corrections(record)]
+    context["unsaved"] = unsaved_corrections(record)
     if count:
         context["team_to_count"] = _team_to_count(count)
         if not from_htmx():
