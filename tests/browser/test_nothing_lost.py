@@ -18,7 +18,6 @@ TAP_EVERY_60_MS = """keys => keys.forEach((key, index) => setTimeout(() => {
 def at_the_keypad(phone):
     phone.start_match()
     phone.tap("Score deal 1")
-    phone.page.wait_for_load_state()
     return phone
 
 

@@ -35,6 +35,7 @@ class Phone:
         if not element.evaluate(_IN_REACH):
             self.scrolled_to.append(element.inner_text())
         element.click()
+        self.page.wait_for_load_state()  # it may have opened a page
         self.taps += 1
 
     def keys(self, *keys):
@@ -42,13 +43,7 @@ class Phone:
             self.touch(self.find(f".dock [data-key='{key}']"))
 
     def unfold(self, summary):
-        self.touch(
-            self.find(
-                "summary",
-            )
-            .filter(has_text=summary)
-            .first
-        )
+        self.touch(self.find("summary").filter(has_text=summary).first)
 
     def fill(self, label, text):
         self.page.get_by_label(label, exact=True).fill(str(text))

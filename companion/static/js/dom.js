@@ -9,6 +9,29 @@ export function on(type, selector, handler) {
   });
 }
 
+/**
+ * As `on`, and also for fields that were edited before this script had loaded.
+ * What Back restores looks the same, unless the field or its form has autocomplete="off".
+ */
+export function onEdit(type, selector, handler) {
+  on(type, selector, handler);
+  const early = findAll(selector).filter(isEdited);
+  document.addEventListener("DOMContentLoaded", () => early.forEach(handler)); // htmx is ready then
+}
+
+export function isEdited(field) {
+  if (field.matches("select")) {
+    return field.value !== (field.querySelector("[selected]") ?? field.options[0]).value;
+  }
+  if (field.matches("[type=checkbox], [type=radio]")) return field.checked !== field.defaultChecked;
+  return field.value !== field.defaultValue;
+}
+
+/** Controls that need a script are drawn disabled, so that no tap or word is taken and lost. */
+export function enableControls() {
+  for (const fieldset of findAll("fieldset:disabled")) fieldset.disabled = false;
+}
+
 export function make(tag, properties) {
   return Object.assign(document.createElement(tag), properties);
 }

@@ -1,6 +1,6 @@
 // The keypad. The server decides what a key does; the phone keeps its tab, selection and undo.
 
-import { find, findAll, make, on, setAttribute, setText } from "./dom.js";
+import { enableControls, find, findAll, make, on, setAttribute, setText } from "./dom.js";
 import "./shortcuts.js";
 import {
   finishWhen, onNews, onRefusal, ourWaitingTaps, sendTap, sideName, sideState,
@@ -160,4 +160,4 @@ finishWhen(() => {
   return !unheard;
 });
 onNews(draw);
-find("#keys").disabled = false;
+enableControls();

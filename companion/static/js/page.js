@@ -1,6 +1,6 @@
 // Small comforts on every page. Each form also works without them.
 
-import { find, findAll, on } from "./dom.js";
+import { find, findAll, on, onEdit } from "./dom.js";
 import "./live.js";
 
 find("[data-summary]")?.focus();
@@ -28,7 +28,7 @@ on("click", "[data-nudge]", (button) => {
   field.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
-on("change", "[data-submits]", (field) => document.getElementById(field.dataset.submits).click());
+onEdit("change", "[data-submits]", ({ dataset }) => find(`#${dataset.submits}`).click());
 
 on("click", "[data-seat-name]", (chip) => {
   const seats = findAll("[data-seat]");

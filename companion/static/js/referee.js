@@ -1,6 +1,6 @@
 // The checker's taps are steps in a form. Each request carries them all, so none can be lost.
 
-import { find, findAll, make, on, onRedraw, setText } from "./dom.js";
+import { enableControls, find, findAll, make, on, onEdit, onRedraw, setText } from "./dom.js";
 import "./shortcuts.js";
 
 const RETRY_MS = 1500;
@@ -22,7 +22,7 @@ on("click", "[data-key]", ({ dataset: { key } }) => {
   step(key);
 });
 
-on("input", "#question input:not(#said), #situation input", ask);
+onEdit("input", "#question input:not(#said), #situation input", ask);
 
 on("submit", "#question", (_, event) => {
   event.preventDefault();
@@ -46,7 +46,4 @@ for (const type of ["htmx:sendError", "htmx:timeout"]) {
   on(type, "#question", () => setTimeout(ask, RETRY_MS));
 }
 
-if (said) {
-  said.value = "";
-  find("#keys").disabled = false;
-}
+enableControls();

@@ -1,6 +1,6 @@
 // Typed points. Each keystroke goes through the outbox, with what the field held before it.
 
-import { find, findAll, make, on, onRedraw } from "./dom.js";
+import { find, findAll, isEdited, make, on, onEdit, onRedraw } from "./dom.js";
 import { finishWhen, onRefusal, ourWaitingTaps, sendTap, sideState } from "./side.js";
 
 const LONGEST_FIELD = Number(find("#finish").dataset.longest);
@@ -33,7 +33,7 @@ function type(field) {
   helpOf(field).querySelector(".field-error")?.remove();
 }
 
-on("input", "#finish input", type);
+onEdit("input", "#finish input", type);
 
 onRefusal(({ tap, receipt }) => {
   const field = fields[tap.target];
@@ -86,8 +86,10 @@ function catchUp() {
 onRedraw(catchUp);
 on("focusout", "#finish input", catchUp);
 
-for (const tap of ourWaitingTaps()) {
-  if (tap.key !== "type" || !fields[tap.target]) continue;
+// Keystrokes that wait from before a reload, unless their field has been typed in since.
+const isStillLatest = ({ key, target }) =>
+  key === "type" && fields[target] && !isEdited(fields[target]);
+for (const tap of ourWaitingTaps().filter(isStillLatest)) {
   show(fields[tap.target], tap.text);
   lastKeystroke.set(tap.target, tap.id);
 }
