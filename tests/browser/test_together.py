@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.cards import case
 from tests.support.chromium import ELSEWHERE
+from tests.support.phone import PLAYERS
 
 (REFERENCE,) = case("reference-deal")[0].deals
 LEFT, RIGHT = REFERENCE.entries
@@ -55,6 +56,17 @@ def test_two_phones_enter_a_team_each_and_a_watch_only_screen_follows(new_phone)
     expect(tv.find(".board b")).to_have_text(["1,920", "1,005"])
     tv.sees("90 to open")
     first.sees("Ann & Cal lead by 915")
+
+
+def test_a_race_shows_each_teams_own_minimum_on_the_scoreboard(new_phone):
+    phone = new_phone().go("/matches/new")
+    phone.unfold("4 players")
+    with phone.page.expect_navigation():
+        phone.find("#rules").select_option(label="Race to 10,000")
+    phone.seat(PLAYERS)
+    phone.play_deal(case("whole-match")[0].deals[0])
+    minimums = ["needs 90 to open", "needs 50 to open"]
+    expect(phone.go("/watch").find(".board p")).to_have_text(minimums)
 
 
 def test_a_phone_joins_by_typing_the_short_code(new_phone):
@@ -132,6 +144,37 @@ def test_colliding_typed_points_show_both_values_to_the_later_phone(new_phone):
     later.has_total("320")
     later.tap("Use 355")
     first.has_total("325")
+
+
+def test_a_redraw_leaves_unchanged_melds_alone_and_ends_as_a_fresh_page_would(new_phone):
+    phone, other = two_phones(new_phone, sides=(1, 1))
+    other.keys("K", "Q", "J")
+    phone.has_total("1,710")
+    kings = phone.find("#meld-0").element_handle()
+    other.keys("remove")
+    other.tap("Left over")
+    other.keys("4", "4", "A")
+    phone.has_total("1,110")
+    other.tap("Open melds")
+    other.keys("9", "2", "undo")
+    phone.has_total("1,140")
+
+    assert kings.evaluate("meld => meld.isConnected")
+    redrawn = phone.find("#live").inner_html()
+    phone.page.reload()
+    assert redrawn.split() == phone.find("#live").inner_html().split()
+
+
+def test_the_keypad_gives_way_when_another_phone_saves_the_deal(new_phone):
+    idle, scorer = two_phones(new_phone, sides=(2, 1))
+    for entry in REFERENCE.entries:
+        scorer.enter_cards(entry)
+        scorer.finish()
+    idle.sees("Deal 1 has been finished on another phone")
+    expect(idle.find(".dock")).to_be_hidden()
+    expect(idle.find("#said")).to_be_hidden()
+    idle.tap("See the scores")
+    idle.sees("lead by 915")
 
 
 def test_a_change_elsewhere_does_not_eat_a_slow_press(new_phone):

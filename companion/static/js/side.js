@@ -1,6 +1,6 @@
 // What the keypad and the typed form share: their side's taps, its state, and finishing it.
 
-import { find, on, onRedraw, setText } from "./dom.js";
+import { find, findAll, on, onRedraw, setText } from "./dom.js";
 import { afterDelivery, isHoldingAction, send, waitingTaps } from "./outbox.js";
 
 const READING_MS = 3000;
@@ -63,6 +63,7 @@ export function finishWhen(isReady) {
 function showStatus() {
   const waiting = ourWaitingTaps().length;
   const state = sideState();
+  for (const part of findAll(".while-open")) part.toggleAttribute("hidden", !state);
   setText(find("#kept"), waiting ? `· ${waiting} waiting` : state?.kept ? `· ${state.kept}` : "");
   setText(find("#finish-button"), isHoldingAction() ? "Sending…" : (state?.finish ?? ""));
 }
