@@ -64,6 +64,12 @@ def scoring_screens(phone):
     phone.tap("Show")
     phone.sees("red or black", "#heard")
     yield "keypad-question", phone
+    phone.find("#said").fill("no red threes")
+    phone.tap("Show")
+    phone.sees("Those words add nothing", "#heard")
+    yield "keypad-nothing-said", phone
+    phone.tap("Clear them")
+    expect(phone.find("#said")).to_be_empty()
     phone.tap("Type points instead")
     yield "typed-empty", phone
     phone.type_points(DEALS[0].entries[1])
@@ -128,7 +134,10 @@ def record_book_screens(phone, server):
     yield "player", phone
     phone.tap("Rename or merge")
     yield "rename", phone
-    phone.find("#into").select_option(label="Al")
+    phone.fill("Name", "al")
+    phone.tap("Rename")
+    expect(phone.find("#into :checked")).to_have_text("Al")
+    yield "rename-refused", phone
     phone.tap("Merge the two")
     yield "merge", phone
     yield "players", phone.go("/players")
