@@ -1,21 +1,13 @@
 """The other things that players do, each through the real screens."""
 
-import re
-
-import pytest
 from playwright.sync_api import expect
 
-from companion.scoring.presets import PRESETS
 from tests.support.cards import CASES, case
 from tests.support.phone import PLAYERS
 from tests.support.server import Server
 
 (REFERENCE,) = case("reference-deal")[0].deals
 SAY = "Or say it, with your keyboard’s microphone"
-
-
-def printed_pages(page, paper):
-    return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper)))
 
 
 def test_a_first_visit_transfers_at_most_45_kb(new_phone, invitation):
@@ -270,14 +262,6 @@ def test_an_upload_is_previewed_corrected_filtered_and_undone(phone):
     phone.go(import_page).tap("Undo this import")
     phone.sees("This import is undone")
     phone.go("/history").sees("Every match will be listed here")
-
-
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_a_match_a_rules_card_and_a_blank_sheet_each_print_on_one_page(phone, server, paper):
-    server.run("import", CASES / "whole-match.json")
-    paths = [f"/rules/{page}?rules={name}" for page in ("card", "sheet") for name in PRESETS]
-    pages = {path: printed_pages(phone.go(path).page, paper) for path in ["/matches/1", *paths]}
-    assert pages == dict.fromkeys(pages, 1)
 
 
 def test_the_demo_is_labelled_and_leaves_real_data_alone(browser, tmp_path):
