@@ -136,6 +136,16 @@ def test_the_checker_in_a_match_and_the_three_questions(phone):
     phone.sees("Yes", ".verdict")
 
 
+def test_the_checker_raises_a_new_alert_when_the_same_words_are_tried_again(phone):
+    phone.go("/check").fill(SAY, "blorps")
+    phone.tap("Show")
+    first_alert = phone.find("#live [role=alert]").element_handle()
+    phone.tap("Show")
+    phone.sees("blorps", "#live [role=alert]")
+    expect(phone.find("#said")).to_have_value("blorps")
+    assert not first_alert.evaluate("alert => alert.isConnected")
+
+
 def test_a_correction_replaces_the_deal_on_saving_and_can_be_undone(phone):
     phone.start_match()
     phone.play_deal(REFERENCE)

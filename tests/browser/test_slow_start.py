@@ -54,6 +54,25 @@ def test_going_back_does_not_pass_an_old_tick_off_as_an_early_one(phone):
     phone.has_total("0")
 
 
+def test_early_typing_follows_on_from_keystrokes_that_still_wait(phone):
+    typed = keypad_of_a_new_match(phone) + "?by=points"
+    phone.go(typed).page.route("**/taps*", lambda route: route.abort())
+    phone.fill("Points of all melded cards", 35)
+    with before_the_scripts(phone, typed):
+        phone.fill("Points of all melded cards", 350)
+    phone.page.unroute("**/taps*")
+    phone.has_total("350")
+
+
+def test_going_back_to_a_question_shows_the_choices_that_were_answered(phone):
+    phone.go("/check").page.get_by_label("Deal 3").check()
+    phone.sees("120", "#bar")
+    phone.tap("Rules")
+    phone.page.go_back()
+    phone.sees("Deal 1", "#bar")
+    expect(phone.page.get_by_label("Deal 1")).to_be_checked()
+
+
 def test_cards_said_early_to_the_checker_stay_in_their_field(phone):
     with before_the_scripts(phone, "/check"):
         phone.find("#said").fill("three aces")

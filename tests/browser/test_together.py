@@ -156,8 +156,8 @@ def test_a_redraw_leaves_unchanged_melds_alone_and_ends_as_a_fresh_page_would(ne
     other.keys("4", "4", "A")
     phone.has_total("1,110")
     other.tap("Open melds")
-    other.keys("9", "2", "undo")
-    phone.has_total("1,140")
+    other.keys("9", "2", "undo", "A")
+    phone.has_total("1,200")
 
     assert kings.evaluate("meld => meld.isConnected")
     redrawn = phone.find("#live").inner_html()

@@ -27,7 +27,7 @@ export function isEdited(field) {
   return field.value !== field.defaultValue;
 }
 
-/** Controls that need a script are drawn disabled, so that no tap or word is taken and lost. */
+/** A keypad is drawn disabled, so that it takes no tap or word before a script can keep it. */
 export function enableControls() {
   for (const fieldset of findAll("fieldset:disabled")) fieldset.disabled = false;
 }

@@ -30,6 +30,7 @@ on("submit", "#question", (_, event) => {
   const text = said.value;
   said.value = "";
   said.blur();
+  find("[data-unread]")?.remove(); // or the same complaint would not be announced again
   step(`say:${text}`);
 });
 

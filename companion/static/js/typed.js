@@ -86,11 +86,13 @@ function catchUp() {
 onRedraw(catchUp);
 on("focusout", "#finish input", catchUp);
 
-// Keystrokes that wait from before a reload, unless their field has been typed in since.
-const isStillLatest = ({ key, target }) =>
-  key === "type" && fields[target] && !isEdited(fields[target]);
-for (const tap of ourWaitingTaps().filter(isStillLatest)) {
-  show(fields[tap.target], tap.text);
+// Keystrokes still wait from before a reload. What was typed since then follows on from them.
+const typedSince = findAll("#finish input").filter(isEdited);
+for (const tap of ourWaitingTaps()) {
+  const field = fields[tap.target];
+  if (tap.key !== "type" || !field) continue;
+  if (typedSince.includes(field)) startFrom(field, tap.text);
+  else show(field, tap.text);
   lastKeystroke.set(tap.target, tap.id);
 }
 
