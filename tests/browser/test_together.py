@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.cards import case
+from tests.support.cards import CASES, case
 from tests.support.chromium import ELSEWHERE
 from tests.support.phone import PLAYERS
 
@@ -175,6 +175,18 @@ def test_the_keypad_gives_way_when_another_phone_saves_the_deal(new_phone):
     expect(idle.find("#said")).to_be_hidden()
     idle.tap("See the scores")
     idle.sees("lead by 915")
+
+
+def test_a_pad_that_turns_final_on_its_own_asks_for_new_records(new_phone, server):
+    server.run("import", CASES / "whole-match.json")
+    keeper = new_phone().go("/matches/1/details")
+    keeper.touch(keeper.find("form[action$='/bin'] button"))
+    onlooker = new_phone().go("/matches/1")
+    onlooker.sees("In the bin", "h1")
+    with onlooker.page.expect_response("**/records") as reply:
+        keeper.go("/matches/1").tap("Restore it")
+    assert reply.value.ok
+    onlooker.sees("East & West win by 4,425")
 
 
 def test_a_change_elsewhere_does_not_eat_a_slow_press(new_phone):

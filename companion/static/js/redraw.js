@@ -2,20 +2,22 @@
 // lays out one meld and not the whole side. Idiomorph would take a first visit past its 45 kB.
 
 htmx.defineExtension("changes", {
-  handleSwap: (style, target, fresh) => style === "changes" && update(target, fresh),
+  handleSwap(style, target, fresh) {
+    if (style !== "changes") return false;
+    update(target, fresh);
+    return [...target.querySelectorAll("[hx-get], [hx-post]")]; // for htmx to set up
+  },
 });
 
-/** Returns the nodes that were put in, for htmx to set up. */
 function update(shown, fresh) {
   const olds = [...shown.childNodes];
   const wanted = [...fresh.childNodes];
   for (const surplus of olds.slice(wanted.length)) surplus.remove();
-  return wanted.flatMap((node, place) => {
+  for (const [place, node] of wanted.entries()) {
     const old = olds[place];
-    if (old?.isEqualNode(node)) return [];
-    if (old?.cloneNode().isEqualNode(node.cloneNode())) return update(old, node); // only inside
-    if (old) old.replaceWith(node);
-    else shown.append(node);
-    return node;
-  });
+    if (old?.isEqualNode(node)) continue;
+    if (!old) shown.append(node);
+    else if (old.cloneNode().isEqualNode(node.cloneNode())) update(old, node); // only its inside
+    else old.replaceWith(node);
+  }
 }
