@@ -23,8 +23,7 @@ def test_a_first_visit_transfers_at_most_45_kb(new_phone, invitation):
 
 
 def test_the_keypad_explains_a_refused_key_and_keeps_the_newest_cards_in_view(phone):
-    phone.start_match()
-    phone.tap("Score deal 1")
+    phone.at_the_keypad()
     phone.keys("K", "2", "2", "2")
     phone.sees("A meld of 7 takes at most 2", "#refusal")
     phone.has_total("390")
@@ -39,8 +38,7 @@ def test_the_keypad_explains_a_refused_key_and_keeps_the_newest_cards_in_view(ph
 
 
 def test_the_reference_deal_as_two_sentences(phone):
-    phone.start_match()
-    phone.tap("Score deal 1")
+    phone.at_the_keypad()
     for sentence, total in (
         (
             "clean kings, clean fives, dirty aces with a deuce and a joker, four nines, three "
@@ -64,8 +62,7 @@ def test_the_reference_deal_as_two_sentences(phone):
 
 
 def test_words_that_are_not_added_yet_are_kept_and_block_saving(phone):
-    phone.start_match()
-    phone.tap("Score deal 1")
+    phone.at_the_keypad()
     phone.fill(SAY, "clean kings, clean fives, clean aces, clean jacks, four nines, three sixes")
     phone.tap("Ben & Dot")
     expect(phone.find("#said")).to_be_empty()
@@ -81,8 +78,7 @@ def test_words_that_are_not_added_yet_are_kept_and_block_saving(phone):
 
 
 def test_a_refused_side_leads_through_the_other_team_to_a_table_ruling(phone):
-    phone.start_match()
-    phone.tap("Score deal 1")
+    phone.at_the_keypad()
     phone.keys("K", "Q")
     phone.tap("Went out")
     phone.finish()

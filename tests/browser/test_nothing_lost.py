@@ -15,12 +15,6 @@ TAP_EVERY_60_MS = """keys => keys.forEach((key, index) => setTimeout(() => {
 }, 60 * index))"""
 
 
-def at_the_keypad(phone):
-    phone.start_match()
-    phone.tap("Score deal 1")
-    return phone
-
-
 def until_tapped(phone, count):
     while phone.page.evaluate("window.tapped ?? 0") < count:
         phone.page.wait_for_timeout(20)
@@ -28,7 +22,7 @@ def until_tapped(phone, count):
 
 def test_200_quick_taps_arrive_once_and_in_order_through_a_crash(phone, server):
     keys = random.Random(1).choices([rank.value for rank in NATURALS], k=200)
-    at_the_keypad(phone).tap("Left over")
+    phone.at_the_keypad().tap("Left over")
     page = phone.page
     network = {"offline": False, "latency": 300, "downloadThroughput": -1, "uploadThroughput": -1}
     devtools = page.context.new_cdp_session(page)
@@ -66,7 +60,7 @@ def test_200_quick_taps_arrive_once_and_in_order_through_a_crash(phone, server):
 
 
 def test_taps_made_offline_are_delivered_after_the_page_was_closed(phone):
-    context, keypad = at_the_keypad(phone).page.context, phone.path
+    context, keypad = phone.at_the_keypad().page.context, phone.path
     context.set_offline(True)
     phone.keys("A", "2", "Joker", "K", "undo")
     phone.sees("· 5 waiting")
@@ -81,7 +75,7 @@ def test_taps_made_offline_are_delivered_after_the_page_was_closed(phone):
 
 
 def test_finishing_waits_behind_the_taps(phone):
-    at_the_keypad(phone).page.context.set_offline(True)
+    phone.at_the_keypad().page.context.set_offline(True)
     phone.enter_cards(REFERENCE.entries[0])
     phone.touch(phone.find("#finish-button"))
     phone.sees("Sending…")
@@ -91,7 +85,7 @@ def test_finishing_waits_behind_the_taps(phone):
 
 
 def test_taps_for_a_closed_deal_change_no_score_and_are_shown_to_their_owner(new_phone):
-    asleep = at_the_keypad(new_phone())
+    asleep = new_phone().at_the_keypad()
     asleep.page.context.set_offline(True)
     asleep.keys("J", "Joker")
     scorer = new_phone()
@@ -106,7 +100,7 @@ def test_taps_for_a_closed_deal_change_no_score_and_are_shown_to_their_owner(new
 
 
 def test_a_refused_tap_in_a_run_of_taps_stays_listed(phone):
-    at_the_keypad(phone).page.context.set_offline(True)
+    phone.at_the_keypad().page.context.set_offline(True)
     phone.keys("K", "2", "2", "Joker", "Q")
     phone.page.context.set_offline(False)
     phone.has_total("960")
@@ -114,7 +108,7 @@ def test_a_refused_tap_in_a_run_of_taps_stays_listed(phone):
 
 
 def test_a_reload_keeps_cards_selection_and_typing(phone):
-    at_the_keypad(phone).keys("K", "A")
+    phone.at_the_keypad().keys("K", "A")
     phone.page.reload()
     phone.keys("Joker")
     phone.has_total("1,040")

@@ -18,15 +18,9 @@ def before_the_scripts(phone, path):
     phone.page.wait_for_load_state()
 
 
-def keypad_of_a_new_match(phone):
-    phone.start_match()
-    phone.tap("Score deal 1")
-    return phone.path
-
-
 def test_keys_and_words_wait_until_they_can_be_kept(phone):
     controls = [phone.find("#said"), phone.find(".say button"), phone.find("[data-key=K]")]
-    with before_the_scripts(phone, keypad_of_a_new_match(phone)):
+    with before_the_scripts(phone, phone.at_the_keypad().path):
         for control in controls:
             expect(control).to_be_disabled()
     for control in controls:
@@ -34,7 +28,7 @@ def test_keys_and_words_wait_until_they_can_be_kept(phone):
 
 
 def test_points_typed_early_are_counted_and_kept(phone):
-    with before_the_scripts(phone, keypad_of_a_new_match(phone) + "?by=points"):
+    with before_the_scripts(phone, phone.at_the_keypad().path + "?by=points"):
         phone.fill("Points of all melded cards", 350)
         phone.page.get_by_label("Went out").check()
     phone.has_total("450")
@@ -43,7 +37,7 @@ def test_points_typed_early_are_counted_and_kept(phone):
 
 
 def test_going_back_does_not_pass_an_old_tick_off_as_an_early_one(phone):
-    keypad = keypad_of_a_new_match(phone)
+    keypad = phone.at_the_keypad().path
     phone.tap("Type points instead")
     phone.page.get_by_label("Went out").check()
     phone.has_total("100")
@@ -55,7 +49,7 @@ def test_going_back_does_not_pass_an_old_tick_off_as_an_early_one(phone):
 
 
 def test_early_typing_follows_on_from_keystrokes_that_still_wait(phone):
-    typed = keypad_of_a_new_match(phone) + "?by=points"
+    typed = phone.at_the_keypad().path + "?by=points"
     phone.go(typed).page.route("**/taps*", lambda route: route.abort())
     phone.fill("Points of all melded cards", 35)
     with before_the_scripts(phone, typed):

@@ -65,6 +65,12 @@ class Phone:
         self.go("/matches/new")
         self.seat(players)
 
+    def at_the_keypad(self):
+        """Of a new match's first deal."""
+        self.start_match()
+        self.tap("Score deal 1")
+        return self
+
     def seat(self, players):
         for seat, name in enumerate(players, 1):
             self.fill(f"Player {seat}", name)
