@@ -11,7 +11,7 @@ from companion.storage.database import DATABASE_FILE, database_url, sqlite_url
 from companion.storage.models import Base
 from companion.storage.schema import direct_connection
 
-RELEASED = Path(__file__).parent / "released"
+RELEASED = Path(__file__).parent.parent / "released"
 PAGE = 4096
 
 
@@ -20,7 +20,7 @@ def released_database(version, folder):
     folder.mkdir()
     with closing(sqlite3.connect(folder / DATABASE_FILE)) as database:
         database.execute("PRAGMA journal_mode=WAL")
-        database.executescript((RELEASED / f"{version}.sql").read_text("utf-8"))
+        database.executescript((RELEASED / version / "dump.sql").read_text("utf-8"))
     return Config(folder, daily_backups=False)
 
 

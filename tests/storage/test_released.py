@@ -23,10 +23,10 @@ from tests.support.app import Visitor, draft_of, tap
 
 HOME, CLUB = 1, 2
 LAKE_HOUSE = 1
-MATCH_FILE = (RELEASED / "hand-and-foot-1.json").read_bytes()
+MATCH_FILE = (RELEASED / "0001/every-key.json").read_bytes()
 
 
-@pytest.fixture(params=sorted(path.stem for path in RELEASED.glob("*.sql")))
+@pytest.fixture(params=sorted(path.parent.name for path in RELEASED.glob("*/dump.sql")))
 def opened(request, config, tmp_path):
     """On SQLite it is upgraded where it lies, and on PostgreSQL it is moved in."""
     released = released_database(request.param, tmp_path / "released")
@@ -42,7 +42,7 @@ def scores(match):
 
 
 def test_every_schema_version_has_a_database_here():
-    assert sorted(path.stem for path in RELEASED.glob("*.sql")) == sorted(known_versions())
+    assert sorted(path.parent.name for path in RELEASED.glob("*/dump.sql")) == sorted(known_versions())
 
 
 def test_the_newest_has_rows_in_every_table(on_sqlite):
@@ -50,7 +50,7 @@ def test_the_newest_has_rows_in_every_table(on_sqlite):
 
 
 def test_the_match_file_format_has_a_file_here():
-    assert FORMAT in {json.loads(path.read_bytes())["format"] for path in RELEASED.glob("*.json")}
+    assert FORMAT in {json.loads(path.read_bytes())["format"] for path in RELEASED.glob("*/export.json")}
 
 
 def test_groups_and_saved_rules(opened):
