@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.client import SIDE, Client, invitation_of, p95, timed
+from companion.formats.match_json import write_match_file
 from companion.services.demo import made_up_matches
-from companion.transfer.match_file import write_match_file
 from tests.support.server import Server
 
 LAST_DAY = date(2026, 1, 1)

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import click
 
-from companion.cli import groups, judging, serving, stored
+from companion.cli import data, score, serve
 from companion.cli.options import UNREADABLE
 
 _OWN_OPTIONS = ("-h", "--help", "--version")
@@ -15,16 +15,16 @@ _OWN_OPTIONS = ("-h", "--help", "--version")
 @click.group(
     context_settings={"help_option_names": ["-h", "--help"]},
     commands=[
-        serving.serve,
-        serving.demo,
-        judging.score,
-        judging.check,
-        judging.suggest,
-        stored.import_,
-        stored.export,
-        stored.backup,
-        stored.restore,
-        groups.group,
+        serve.serve,
+        serve.demo,
+        score.score,
+        score.check,
+        score.suggest,
+        data.import_,
+        data.export,
+        data.backup,
+        data.restore,
+        data.group,
     ],
 )
 @click.version_option(package_name="hand-and-foot-companion")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from companion.config import Config, ConfigError
-from companion.transfer.reading import LARGEST_FILE, UnreadableError
+from companion.formats.reading import LARGEST_FILE, UnreadableError
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -51,10 +51,10 @@ def reading(path: str) -> Iterator[bytes]:
 @contextmanager
 def plain_errors() -> Iterator[None]:
     from companion.services.errors import RefusedError
-    from companion.storage.faults import StorageError, plain_faults
+    from companion.storage.errors import StorageError, explained_errors
 
     try:
-        with plain_faults():
+        with explained_errors():
             yield
     except (RefusedError, StorageError) as error:
         raise click.ClickException(str(error)) from None

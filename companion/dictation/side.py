@@ -95,3 +95,8 @@ def _heads_cards(phrases: Sequence[Phrase], index: int) -> bool:
         return False
     ends_cards = index > 0 and phrases[index - 1].cards and phrases[index].link is Link.SPACE
     return not (ends_cards and phrases[index + 1].link is not Link.SPACE)
+
+
+def read_cards(text: str) -> Cards:
+    """All the cards in the order given, however they were grouped."""
+    return tuple(card for meld in read_melds(text) for card in meld.cards)

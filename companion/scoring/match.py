@@ -55,6 +55,7 @@ class Match:
     first_dealer: int = 0  # an index into `seating`
     abandoned: bool = False
     binned: bool = False
+    final_totals_only: bool = False  # an old result, whose one "deal" holds the final totals
 
     @property
     def labels(self) -> list[str]:

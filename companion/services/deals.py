@@ -4,49 +4,49 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from companion.counting.fields import TICKED, WENT_OUT
-from companion.counting.typed import side_from
+from companion.formats.deal_json import write_deal
+from companion.keypad.fields import TICKED, WENT_OUT
+from companion.keypad.typed import side_from
 from companion.scoring.pad import score_match
 from companion.scoring.wording import listed, points
-from companion.services.bookkeeping import editing_match, log_change, open_draft, stored_deal
-from companion.services.drafts import Count, find_count
+from companion.services.drafts import DealInProgress, find_deal
 from companion.services.errors import NotFoundError, RefusedError
+from companion.services.match_editing import editing_match, log_change, open_draft, stored_deal
 from companion.storage.database import db
 from companion.storage.models import Change, DealRecord, Draft, MatchRecord
-from companion.transfer.deal_document import write_deal
 
 
-def finish_side(group_id: int, draft_id: str, team: int) -> Count:
+def finish_side(group_id: int, draft_id: str, team: int) -> DealInProgress:
     """Mark one side as counted. The last one closes the deal, unless something needs an answer."""
-    with _editing_count(group_id, draft_id, team) as count:
-        if count.draft.is_open:
-            _refuse(count.obstacles(team) or count.broken_rules(team))
-            count.sides[team] = count.sides[team].marked(finished=True)
-            if not count.still_counting():
-                _close_if_sound(count)
-    return count
+    with _editing_deal(group_id, draft_id, team) as deal:
+        if deal.draft.is_open:
+            _refuse(deal.reasons_not_to_save(team) or deal.broken_rules(team))
+            deal.sides[team] = deal.sides[team].marked(finished=True)
+            if not deal.still_counting():
+                _close_if_sound(deal)
+    return deal
 
 
-def settle_deal(
+def confirm_deal(
     group_id: int, draft_id: str, seen: str, *, went_out: int | None = None, ruling: str = ""
-) -> Count:
+) -> DealInProgress:
     """Close a deal on the table's word: who went out, else that the stock ran out, or a ruling.
 
     `seen` is the version of the count that the table was looking at.
     """
-    with _editing_count(group_id, draft_id, went_out or 0) as count:
-        if count.draft.is_open:
-            for team in range(len(count.sides)):
-                _refuse(count.obstacles(team))
-            if seen != count.version:
+    with _editing_deal(group_id, draft_id, went_out or 0) as deal:
+        if deal.draft.is_open:
+            for team in range(len(deal.sides)):
+                _refuse(deal.reasons_not_to_save(team))
+            if seen != deal.version:
                 raise RefusedError("Another phone has just changed this deal. Look at it again.")
-            _refuse([f"{count.match.labels[team]} must finish first." for team in count.awaited()])
-            if went_out is not None and count.scored().deal.nobody_went_out:
-                side = count.sides[went_out]
+            _refuse([f"{deal.match.labels[team]} must finish first." for team in deal.awaited()])
+            if went_out is not None and deal.scored().deal.nobody_went_out:
+                side = deal.sides[went_out]
                 out = side.edited(side.setting({WENT_OUT: TICKED}))
-                count.sides[went_out] = out.marked(finished=True)
-            _close_if_sound(count, confirmed=True, ruling=ruling)
-    return count
+                deal.sides[went_out] = out.marked(finished=True)
+            _close_if_sound(deal, confirmed=True, ruling=ruling)
+    return deal
 
 
 def begin_correction(group_id: int, match_id: int, number: int) -> Draft:
@@ -62,11 +62,11 @@ def begin_correction(group_id: int, match_id: int, number: int) -> Draft:
     return draft
 
 
-def cancel_correction(group_id: int, draft_id: str) -> Count:
-    with _editing_count(group_id, draft_id) as count:
-        if count.draft.is_correction:
-            count.draft.is_open = False
-    return count
+def cancel_correction(group_id: int, draft_id: str) -> DealInProgress:
+    with _editing_deal(group_id, draft_id) as deal:
+        if deal.draft.is_correction:
+            deal.draft.is_open = False
+    return deal
 
 
 def undo_correction(group_id: int, match_id: int, change_id: int) -> None:
@@ -87,11 +87,11 @@ def can_undo(record: MatchRecord, change: Change) -> bool:
 
 
 @contextmanager
-def _editing_count(group_id: int, draft_id: str, team: int = 0) -> Iterator[Count]:
-    with editing_match(group_id, find_count(group_id, draft_id, team).record.id):
-        count = find_count(group_id, draft_id, team)
-        yield count
-        count.draft.sides = count.sides
+def _editing_deal(group_id: int, draft_id: str, team: int = 0) -> Iterator[DealInProgress]:
+    with editing_match(group_id, find_deal(group_id, draft_id, team).record.id):
+        deal = find_deal(group_id, draft_id, team)
+        yield deal
+        deal.draft.sides = deal.sides
 
 
 def _refuse(reasons: list[str]) -> None:
@@ -99,15 +99,15 @@ def _refuse(reasons: list[str]) -> None:
         raise RefusedError(" ".join(reasons))
 
 
-def _close_if_sound(count: Count, *, confirmed: bool = False, ruling: str = "") -> None:
-    if any(map(count.obstacles, range(len(count.sides)))):
+def _close_if_sound(deal: DealInProgress, *, confirmed: bool = False, ruling: str = "") -> None:
+    if any(map(deal.reasons_not_to_save, range(len(deal.sides)))):
         return
-    if not count.scored().is_flagged:
+    if not deal.scored().is_flagged:
         ruling = ""  # another phone has mended it meanwhile
-    scored = count.scored(ruling)
+    scored = deal.scored(ruling)
     if not scored.counts or (scored.deal.nobody_went_out and not confirmed):
         return
-    record, draft = count.record, count.draft
+    record, draft = deal.record, deal.draft
     document = stored_deal(write_deal(scored.deal))
     draft.is_open = False
     if draft.is_correction:

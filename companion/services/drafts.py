@@ -7,9 +7,9 @@ from functools import cached_property, lru_cache
 from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import contains_eager
 
-from companion.counting.fields import field_label
-from companion.counting.side import Side
-from companion.counting.typed import SideReading, read_fields
+from companion.keypad.fields import field_label
+from companion.keypad.side import Side
+from companion.keypad.typed import SideReading, read_fields
 from companion.scoring.checks import check_entry
 from companion.scoring.match import Deal, Match
 from companion.scoring.pad import ScoredDeal, score_deal
@@ -18,21 +18,21 @@ from companion.scoring.score import score_entry
 from companion.scoring.terms import Terms
 from companion.services.errors import NotFoundError
 from companion.storage.database import db
-from companion.storage.models import PUBLISHED, Draft, MatchRecord, Shelf, Status
+from companion.storage.models import PUBLISHED, Draft, MatchRecord, Status, Visibility
 
 # Built once, because every tap and poll runs them.
 _DRAFT = (
     select(Draft)
     .join(Draft.match)
     .where(Draft.id == bindparam("draft"), MatchRecord.group_id == bindparam("group"))
-    .where(or_(*(MatchRecord.shelf == shelf for shelf in PUBLISHED)))
+    .where(or_(*(MatchRecord.visibility == visibility for visibility in PUBLISHED)))
 )
 _WITH_MATCH = _DRAFT.options(contains_eager(Draft.match))
 _LOCK_MATCH = _DRAFT.with_only_columns(MatchRecord.id).with_for_update(of=MatchRecord)
 
 
 @dataclass(frozen=True)
-class Count:
+class DealInProgress:
     draft: Draft
     record: MatchRecord
 
@@ -61,9 +61,9 @@ class Count:
         reading = self.reading(team)
         return None if reading.mistakes else score_entry(reading.entry, self.terms[team]).total
 
-    def obstacles(self, team: int) -> list[str]:
+    def reasons_not_to_save(self, team: int) -> list[str]:
         """Why this side cannot be saved, even by a table ruling."""
-        if self.record.shelf == Shelf.BIN:
+        if self.record.visibility == Visibility.BIN:
             return ["This match is in the bin. Restore it on its score pad first."]
         if self.record.status == Status.ABANDONED and not self.draft.is_correction:
             return ["This match was abandoned. Take it up again on its score pad first."]
@@ -132,21 +132,21 @@ def digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:12]
 
 
-def find_count(group_id: int, draft_id: str, team: int = 0) -> Count:
+def find_deal(group_id: int, draft_id: str, team: int = 0) -> DealInProgress:
     draft = db.session.scalar(_WITH_MATCH, {"group": group_id, "draft": draft_id})
     if draft is None or not 0 <= team < len(draft.stored_sides):
         raise NotFoundError
-    return Count(draft, draft.match)
+    return DealInProgress(draft, draft.match)
 
 
 def unsaved_corrections(record: MatchRecord) -> list[Draft]:
     query = select(Draft).filter_by(match_id=record.id, is_open=True, is_correction=True)
     drafts = db.session.scalars(query.order_by(Draft.number))
-    return [draft for draft in drafts if Count(draft, record).differs_from_saved]
+    return [draft for draft in drafts if DealInProgress(draft, record).differs_from_saved]
 
 
-def lock_count(group_id: int, draft_id: str, team: int = 0) -> Count:
+def lock_deal(group_id: int, draft_id: str, team: int = 0) -> DealInProgress:
     """Within a transaction, the draft as it is once its match is ours."""
     if db.session.get_bind().dialect.name != "sqlite":  # which has a single writer anyway
         db.session.execute(_LOCK_MATCH, {"group": group_id, "draft": draft_id})
-    return find_count(group_id, draft_id, team)
+    return find_deal(group_id, draft_id, team)

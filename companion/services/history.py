@@ -18,10 +18,10 @@ from companion.storage.models import (
     Draft,
     MatchRecord,
     Seat,
-    Shelf,
     Status,
     TapRecord,
     TeamRecord,
+    Visibility,
 )
 
 PAGE_SIZE = 20
@@ -36,7 +36,7 @@ class Filters:
     until: date | None = None
     rules: str = ""
     words: str = ""
-    shelf: Shelf = Shelf.SHOWN
+    visibility: Visibility = Visibility.SHOWN
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Page:
 
 
 def find_matches(group_id: int, filters: Filters, page: int = 1) -> Page:
-    query = _on_shelf(group_id, filters.shelf)
+    query = _matches(group_id, filters.visibility)
     if player := filters.player or filters.partner:
         theirs = matches_of(player)
         if filters.partner:
@@ -69,19 +69,19 @@ def find_matches(group_id: int, filters: Filters, page: int = 1) -> Page:
 
 def matches_in_play(group_id: int) -> list[MatchRecord]:
     """Newest first, an order that does not shift under a finger as the tables play."""
-    query = _on_shelf(group_id).filter_by(status=Status.PLAYING)
+    query = _matches(group_id).filter_by(status=Status.PLAYING)
     recent = db.session.scalars(query.order_by(MatchRecord.touched_at.desc()).limit(PAGE_SIZE))
     return sorted(recent, key=lambda record: (record.day, record.id), reverse=True)
 
 
 def latest_match(group_id: int) -> MatchRecord | None:
     """The one that was played last."""
-    return db.session.scalar(_on_shelf(group_id).order_by(MatchRecord.touched_at.desc()).limit(1))
+    return db.session.scalar(_matches(group_id).order_by(MatchRecord.touched_at.desc()).limit(1))
 
 
 def rules_played(group_id: int) -> dict[str, str]:
     """A distinct name for each set of rules that a match was played by, by key."""
-    shown = select(MatchRecord).filter_by(group_id=group_id, shelf=Shelf.SHOWN)
+    shown = select(MatchRecord).filter_by(group_id=group_id, visibility=Visibility.SHOWN)
     columns = (MatchRecord.rules_key, func.min(MatchRecord.rules_name), func.min(MatchRecord.id))
     rows = db.session.execute(shown.with_only_columns(*columns).group_by(MatchRecord.rules_key))
     names: dict[str, str] = {}
@@ -96,7 +96,7 @@ def every_match(group_id: int) -> Iterator[Match]:
     """Oldest first, the bin included."""
     query = (
         select(MatchRecord)
-        .where(MatchRecord.group_id == group_id, MatchRecord.shelf.in_(PUBLISHED))
+        .where(MatchRecord.group_id == group_id, MatchRecord.visibility.in_(PUBLISHED))
         .order_by(MatchRecord.day, MatchRecord.id)
         .options(selectinload(MatchRecord.teams), selectinload(MatchRecord.deals))
     )
@@ -121,6 +121,6 @@ def taps_of(match_id: int) -> dict[str, list[TapRecord]]:
     return dict(taps)
 
 
-def _on_shelf(group_id: int, shelf: Shelf = Shelf.SHOWN) -> Select[MatchRecord]:
-    query = select(MatchRecord).filter_by(group_id=group_id, shelf=shelf)
+def _matches(group_id: int, visibility: Visibility = Visibility.SHOWN) -> Select[MatchRecord]:
+    query = select(MatchRecord).filter_by(group_id=group_id, visibility=visibility)
     return query.options(selectinload(MatchRecord.teams))

@@ -31,7 +31,7 @@ def preset(key: str) -> NamedRules:
     return NamedRules(key, PRESETS[key].title, preset_rules(key))
 
 
-def rules_on_offer(group_id: int) -> list[NamedRules]:
+def available_rules(group_id: int) -> list[NamedRules]:
     """The group's default comes first."""
     saved = [
         NamedRules(str(record.id), record.name, record.rules, record.is_default)
@@ -43,7 +43,7 @@ def rules_on_offer(group_id: int) -> list[NamedRules]:
 
 def find_rules(group_id: int, key: str | None) -> NamedRules:
     """Without a key, the default."""
-    for named in rules_on_offer(group_id):
+    for named in available_rules(group_id):
         if not key or named.key == key:
             return named
     raise NotFoundError

@@ -17,7 +17,7 @@ from companion.storage.models import PUBLISHED, MatchRecord, Player, Seat, TeamR
 
 
 @dataclass(frozen=True)
-class Plan:
+class ImportPlan:
     new: list[Pad]
     known: int
 
@@ -33,7 +33,7 @@ def refusals(pads: Sequence[Pad]) -> list[str]:
     ]
 
 
-def plan_import(group_id: int, pads: Sequence[Pad]) -> Plan:
+def plan_import(group_id: int, pads: Sequence[Pad]) -> ImportPlan:
     # Counted, because a file may rightly hold two matches that look alike.
     unclaimed = _stored_fingerprints(group_id)
     new = []
@@ -42,7 +42,7 @@ def plan_import(group_id: int, pads: Sequence[Pad]) -> Plan:
         unclaimed[mark] -= 1
         if unclaimed[mark] < 0:
             new.append(pad)
-    return Plan(new, len(pads) - len(new))
+    return ImportPlan(new, len(pads) - len(new))
 
 
 def fingerprint(pad: Pad) -> str:
@@ -63,7 +63,7 @@ def _fingerprint(played: date | None, teams: Iterable[tuple[list[str], list[int]
 
 def _stored_fingerprints(group_id: int) -> Counter[str]:
     """Each match as it is now, and as it was when it was imported."""
-    ours = (MatchRecord.group_id == group_id, MatchRecord.shelf.in_(PUBLISHED))
+    ours = (MatchRecord.group_id == group_id, MatchRecord.visibility.in_(PUBLISHED))
     players = defaultdict(list)
     seats = select(Seat.team_id, Player.key).join(Player).where(Player.group_id == group_id)
     for team_id, key in db.session.execute(seats):

@@ -7,29 +7,29 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Update, delete, select, update
 
+from companion.formats.files import read_file
+from companion.formats.preview import Choices
+from companion.formats.reading import UnreadableError
 from companion.scoring.match import tidy_text
 from companion.scoring.pad import Pad, score_match
 from companion.services.errors import RefusedError
 from companion.services.groups import editing_group, find_owned
 from companion.services.import_plan import fingerprint, plan_import, refusals
 from companion.services.new_matches import NewMatch, add_matches
-from companion.services.players import forget_unseated
+from companion.services.players import delete_players_without_matches
 from companion.storage.database import db
-from companion.storage.faults import explain
+from companion.storage.errors import explain
 from companion.storage.models import (
     PUBLISHED,
     Change,
     Draft,
     Import,
     MatchRecord,
-    Shelf,
     Stage,
     TapRecord,
+    Visibility,
     now,
 )
-from companion.transfer.files import read_file
-from companion.transfer.preview import Choices
-from companion.transfer.reading import UnreadableError
 
 BATCH = 50
 PAUSE_SECONDS = 0.01  # SQLite has one writer, so a long delete leaves the tables gaps
@@ -118,9 +118,14 @@ def _run(
             if progress:
                 progress(record.stored, record.to_store)
         with _running(group_id, import_id) as record:
-            for staged, shelf in ((Shelf.HIDDEN, Shelf.SHOWN), (Shelf.HIDDEN_BIN, Shelf.BIN)):
+            for staged, visibility in (
+                (Visibility.HIDDEN, Visibility.SHOWN),
+                (Visibility.HIDDEN_BIN, Visibility.BIN),
+            ):
                 db.session.execute(
-                    _its_matches(import_id).filter_by(shelf=staged).values(shelf=shelf)
+                    _its_matches(import_id)
+                    .filter_by(visibility=staged)
+                    .values(visibility=visibility)
                 )
             record.stage, record.known = Stage.DONE, plan.known
     except BaseException as error:
@@ -139,11 +144,13 @@ def undo_import(group_id: int, import_id: int) -> None:
         logged = select(Change).where(Change.match_id == MatchRecord.id)
         tapped = select(TapRecord).join(Draft).where(Draft.match_id == MatchRecord.id)
         changed = logged.exists() | tapped.exists()
-        session.execute(_its_matches(import_id).where(~changed).values(shelf=Shelf.HIDDEN))
+        session.execute(
+            _its_matches(import_id).where(~changed).values(visibility=Visibility.HIDDEN)
+        )
         session.execute(
             _its_matches(import_id)
             .where(changed)
-            .values(shelf=Shelf.BIN, imported_as=None, revision=MatchRecord.revision + 1)
+            .values(visibility=Visibility.BIN, imported_as=None, revision=MatchRecord.revision + 1)
         )
     _sweep(group_id)
 
@@ -160,7 +167,7 @@ def _running(group_id: int, import_id: int) -> Iterator[Import]:
 def _staged(pad: Pad, import_id: int) -> NewMatch:
     return NewMatch.of(
         pad,
-        shelf=Shelf.HIDDEN_BIN if pad.match.binned else Shelf.HIDDEN,
+        shelf=Visibility.HIDDEN_BIN if pad.match.binned else Visibility.HIDDEN,
         import_id=import_id,
         imported_as=fingerprint(pad),
         touched_at=_LONG_AGO,  # so that tonight's match stays in front
@@ -184,12 +191,12 @@ def _sweep(group_id: int) -> None:
         Import.group_id == group_id, Import.stage.in_((Stage.FAILED, Stage.UNDONE))
     )
     left = select(MatchRecord.id).where(
-        MatchRecord.import_id.in_(ended), MatchRecord.shelf.not_in(PUBLISHED)
+        MatchRecord.import_id.in_(ended), MatchRecord.visibility.not_in(PUBLISHED)
     )
     while match_ids := list(db.session.scalars(left.limit(10 * BATCH))):
         with editing_group(group_id) as session:
             session.execute(delete(MatchRecord).where(MatchRecord.id.in_(match_ids)))
-            forget_unseated(group_id)
+            delete_players_without_matches(group_id)
         time.sleep(PAUSE_SECONDS)
 
 

@@ -6,22 +6,22 @@ from datetime import date
 
 from sqlalchemy import select
 
+from companion.formats.score_sheets.build_matches import FINAL_TOTALS
 from companion.scoring.match import Match, Team, check_seats, name_key
 from companion.scoring.pad import Pad, score_match
 from companion.scoring.rules import Rules
 from companion.scoring.wording import listed
-from companion.services.bookkeeping import (
+from companion.services.errors import RefusedError, refusing
+from companion.services.groups import editing_group
+from companion.services.house_rules import NamedRules, find_rules
+from companion.services.match_editing import (
     editing_match,
     find_match,
     log_change,
 )
-from companion.services.errors import RefusedError, refusing
-from companion.services.groups import editing_group
-from companion.services.house_rules import NamedRules, find_rules
 from companion.services.new_matches import NewMatch, add_matches
-from companion.services.players import enrol, forget_unseated, respell
-from companion.storage.models import MatchRecord, Shelf, Status
-from companion.transfer.sheets.finishing import FINAL_TOTALS
+from companion.services.players import delete_players_without_matches, find_or_add_players, respell
+from companion.storage.models import MatchRecord, Status, Visibility
 
 
 def start_match(group_id: int, match: Match, start_token: str | None = None) -> MatchRecord:
@@ -61,7 +61,7 @@ def edit_details(
         with refusing():
             check_seats(teams, record.rules)
         was = record.to_match(with_deals=False)
-        players = enrol(group_id, (name for team in teams for name in team.players))
+        players = find_or_add_players(group_id, (name for team in teams for name in team.players))
         respelled = {}
         for stored, team in zip(record.teams, teams, strict=True):
             stored.name = team.name
@@ -71,7 +71,7 @@ def edit_details(
                 seat.player = players[name_key(name)]
         for player, name in respelled.items():
             respell(player, name)
-        forget_unseated(group_id)
+        delete_players_without_matches(group_id)
         record.played, record.note = played, note
         if was.teams != tuple(teams):
             log_change(record, f"Names changed from {listed(was.labels)}")
@@ -108,7 +108,7 @@ def set_abandoned(group_id: int, match_id: int, *, abandoned: bool) -> None:
 
 def set_binned(group_id: int, match_id: int, *, binned: bool) -> None:
     with editing_match(group_id, match_id) as record:
-        shelf = Shelf.BIN if binned else Shelf.SHOWN
-        if record.shelf != shelf:
+        visibility = Visibility.BIN if binned else Visibility.SHOWN
+        if record.visibility != visibility:
             log_change(record, "Moved to the bin" if binned else "Restored from the bin")
-        record.shelf = shelf
+        record.visibility = visibility

@@ -6,15 +6,15 @@ from typing import Any, Self
 
 from sqlalchemy import insert
 
+from companion.formats.deal_json import write_deal
 from companion.scoring.match import name_key
 from companion.scoring.pad import Pad
 from companion.scoring.settings import rules_title
-from companion.services.bookkeeping import open_next_deal, stored_deal
-from companion.services.figures import match_figures, team_figures
-from companion.services.players import enrol
+from companion.services.cached_totals import match_totals, team_totals
+from companion.services.match_editing import open_next_deal, stored_deal
+from companion.services.players import find_or_add_players
 from companion.storage.database import db
 from companion.storage.models import DealRecord, MatchRecord, Seat, TeamRecord, dump_rules
-from companion.transfer.deal_document import write_deal
 
 Row = dict[str, Any]
 
@@ -40,19 +40,21 @@ class NewMatch:
             "abandoned": match.abandoned,
         }
         teams = [
-            {"position": position, "name": team.name, **team_figures(pad, position)}
+            {"position": position, "name": team.name, **team_totals(pad, position)}
             for position, team in enumerate(match.teams)
         ]
         deals = [
             {"number": number, "document": stored_deal(write_deal(deal))}
             for number, deal in enumerate(match.deals, 1)
         ]
-        return cls(pad, details | match_figures(pad, settings) | columns, teams, deals)
+        return cls(pad, details | match_totals(pad, settings) | columns, teams, deals)
 
 
 def add_matches(group_id: int, new: Sequence[NewMatch]) -> list[int]:
     """Call it under the group's lock. Returns their ids."""
-    players = enrol(group_id, (name for each in new for name in each.pad.match.seating))
+    players = find_or_add_players(
+        group_id, (name for each in new for name in each.pad.match.seating)
+    )
     db.session.flush()
     match_ids = _insert(MatchRecord, [each.match | {"group_id": group_id} for each in new])
     added = list(zip(match_ids, new, strict=True))

@@ -9,7 +9,7 @@ from companion.scoring.wording import quoted
 from companion.services.errors import RefusedError, refusing
 from companion.services.groups import checked_name, editing_group, find_owned
 from companion.storage.database import db
-from companion.storage.models import MatchRecord, Player, Seat, Shelf, TeamRecord
+from companion.storage.models import MatchRecord, Player, Seat, TeamRecord, Visibility
 
 
 def known_players(group_id: int) -> list[Player]:
@@ -18,13 +18,13 @@ def known_players(group_id: int) -> list[Player]:
         select(Seat.player_id)
         .join(TeamRecord)
         .join(MatchRecord)
-        .where(Seat.player_id == Player.id, MatchRecord.shelf == Shelf.SHOWN)
+        .where(Seat.player_id == Player.id, MatchRecord.visibility == Visibility.SHOWN)
     )
     query = select(Player).filter_by(group_id=group_id).where(seated.exists())
     return list(db.session.scalars(query.order_by(Player.key)))
 
 
-def enrol(group_id: int, names: Iterable[str]) -> dict[str, Player]:
+def find_or_add_players(group_id: int, names: Iterable[str]) -> dict[str, Player]:
     """These players by key, created where they are new. Call it under the group's lock."""
     wanted = {name_key(name): name for name in reversed(list(names))}  # the first spelling wins
     query = select(Player).filter_by(group_id=group_id).where(Player.key.in_(wanted))
@@ -35,7 +35,7 @@ def enrol(group_id: int, names: Iterable[str]) -> dict[str, Player]:
     return players
 
 
-def forget_unseated(group_id: int) -> None:
+def delete_players_without_matches(group_id: int) -> None:
     seated = select(Seat.player_id).where(Seat.player_id == Player.id)
     db.session.execute(delete(Player).filter_by(group_id=group_id).where(~seated.exists()))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
-from companion.services.season import Showing
+from companion.services.statistics import TeamResult
 from companion.storage.models import Result
 
 _POINT_RECORDS = {"Best deal": "best_deal", "Best match": "total", "Biggest comeback": "comeback"}
@@ -13,7 +13,7 @@ _SHORTEST_STREAK = 2
 
 
 @dataclass(frozen=True)
-class Record:
+class GroupRecord:
     title: str
     figure: int
     unit: str
@@ -21,40 +21,40 @@ class Record:
     match_id: int
 
 
-def records(season: Sequence[Showing], rules_key: str) -> list[Record]:
+def records(history: Sequence[TeamResult], rules_key: str) -> list[GroupRecord]:
     """Records in points hold under one set of rules. Streaks span them all."""
-    alike = [showing for showing in season if showing.rules_key == rules_key]
+    alike = [team for team in history if team.rules_key == rules_key]
     found = []
     for title, column in _POINT_RECORDS.items():
         best = max(alike, key=attrgetter(column), default=None)
         if best and (figure := getattr(best, column)) > 0:
-            found.append(Record(title, figure, "points", best.players, best.match_id))
-    return found + _longest_streak(season)
+            found.append(GroupRecord(title, figure, "points", best.players, best.match_id))
+    return found + _longest_streak(history)
 
 
-def records_broken(season: Sequence[Showing], match_id: int) -> list[Record]:
+def records_broken(history: Sequence[TeamResult], match_id: int) -> list[GroupRecord]:
     """The earlier records that this match beat. A first match beats none."""
-    places = [place for place, showing in enumerate(season) if showing.match_id == match_id]
+    places = [place for place, team in enumerate(history) if team.match_id == match_id]
     if not places:
         return []
-    rules_key = season[places[0]].rules_key
-    earlier = {record.title for record in records(season[: places[0]], rules_key)}
+    rules_key = history[places[0]].rules_key
+    earlier = {record.title for record in records(history[: places[0]], rules_key)}
     return [
         record
-        for record in records(season[: places[-1] + 1], rules_key)
+        for record in records(history[: places[-1] + 1], rules_key)
         if record.match_id == match_id and record.title in earlier
     ]
 
 
-def _longest_streak(season: Sequence[Showing]) -> list[Record]:
+def _longest_streak(history: Sequence[TeamResult]) -> list[GroupRecord]:
     streaks: defaultdict[int, int] = defaultdict(int)
     longest, found = _SHORTEST_STREAK - 1, []
-    for showing in season:
-        won = showing.result == Result.WON
-        for player in showing.players:
+    for team in history:
+        won = team.result == Result.WON
+        for player in team.players:
             streaks[player] = streaks[player] + 1 if won else 0
-        if won and (length := max(streaks[player] for player in showing.players)) > longest:
+        if won and (length := max(streaks[player] for player in team.players)) > longest:
             longest = length
-            holders = tuple(player for player in showing.players if streaks[player] == length)
-            found = [Record("Longest streak", length, "wins in a row", holders, showing.match_id)]
+            holders = tuple(player for player in team.players if streaks[player] == length)
+            found = [GroupRecord("Longest streak", length, "wins in a row", holders, team.match_id)]
     return found

@@ -3,12 +3,70 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import compress, groupby
 from operator import attrgetter
-from typing import Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
-from companion.services.season import Showing
-from companion.storage.models import Result
+from sqlalchemy import String, cast, func, select
+
+from companion.storage.database import db
+from companion.storage.models import (
+    MatchRecord,
+    Player,
+    Result,
+    Seat,
+    Status,
+    TeamRecord,
+    Visibility,
+)
+
+
+class TeamResult(NamedTuple):
+    """How one team did in one finished match."""
+
+    players: tuple[int, ...]
+    rules_key: str
+    match_id: int
+    result: str
+    total: int
+    deals: int
+    best_deal: int
+    comeback: int
+    itemised_deals: int
+    clean_books: int
+    dirty_books: int
+    wild_books: int
+    known_endings: int
+    times_out: int
+
+
+def load_results(group_id: int) -> list[TeamResult]:
+    """Oldest first. Unfinished and binned matches count in no result."""
+    lineup = select(func.aggregate_strings(cast(Seat.player_id, String), " "))
+    query = (
+        select(
+            lineup.where(Seat.team_id == TeamRecord.id).scalar_subquery(),
+            MatchRecord.rules_key,
+            *(getattr(TeamRecord, column) for column in TeamResult._fields[2:]),
+        )
+        .join_from(MatchRecord, TeamRecord)
+        .where(
+            MatchRecord.group_id == group_id,
+            MatchRecord.visibility == Visibility.SHOWN,
+            MatchRecord.status == Status.FINISHED,
+        )
+        .order_by(MatchRecord.day, MatchRecord.id, TeamRecord.position)
+    )
+    player_ids = cache(lambda text: tuple(sorted(map(int, text.split()))))
+    rows = db.session.connection().execute(query)
+    return [TeamResult(player_ids(players), *figures) for players, *figures in rows]
+
+
+def player_names(group_id: int) -> dict[int, str]:
+    players = db.session.scalars(select(Player).filter_by(group_id=group_id))
+    return {player.id: player.name for player in players}
+
 
 FORM_LENGTH = 5
 Who = TypeVar("Who")
@@ -43,9 +101,9 @@ class Rate:
     matches: int
 
     @classmethod
-    def of(cls, showings: Sequence[Showing], amount: str, deals: str) -> Self:
-        counts = list(map(attrgetter(deals), showings))
-        amounts = compress(map(attrgetter(amount), showings), counts)
+    def of(cls, teams: Sequence[TeamResult], amount: str, deals: str) -> Self:
+        counts = list(map(attrgetter(deals), teams))
+        amounts = compress(map(attrgetter(amount), teams), counts)
         return cls(sum(amounts), sum(counts), sum(map(bool, counts)))
 
     @property
@@ -66,46 +124,46 @@ class PlayerFigures:
     going_out: Rate
 
 
-def matches_by_rules(season: Sequence[Showing]) -> dict[str, int]:
+def matches_by_rules(history: Sequence[TeamResult]) -> dict[str, int]:
     """The most played first."""
-    rules_by_match = {showing.match_id: showing.rules_key for showing in season}
+    rules_by_match = {team.match_id: team.rules_key for team in history}
     return dict(Counter(rules_by_match.values()).most_common())
 
 
-def figures_by_player(season: Sequence[Showing], rules_key: str) -> dict[int, PlayerFigures]:
+def figures_by_player(history: Sequence[TeamResult], rules_key: str) -> dict[int, PlayerFigures]:
     """Most wins first."""
     theirs = defaultdict(list)
-    for showing in season:
-        for player in showing.players:
-            theirs[player].append(showing)
-    figures = {player: _figures(showings, rules_key) for player, showings in theirs.items()}
+    for team in history:
+        for player in team.players:
+            theirs[player].append(team)
+    figures = {player: _figures(teams, rules_key) for player, teams in theirs.items()}
     return dict(sorted(figures.items(), key=lambda item: _rank(item[1].results)))
 
 
-def partnerships(season: Sequence[Showing]) -> dict[tuple[int, ...], Results]:
+def partnerships(history: Sequence[TeamResult]) -> dict[tuple[int, ...], Results]:
     results = defaultdict(list)
-    for showing in season:
-        if len(showing.players) > 1:
-            results[showing.players].append(showing.result)
+    for team in history:
+        if len(team.players) > 1:
+            results[team.players].append(team.result)
     return _ranked(results)
 
 
-def partners_of(season: Sequence[Showing], player: int) -> dict[int, Results]:
+def partners_of(history: Sequence[TeamResult], player: int) -> dict[int, Results]:
     results = defaultdict(list)
-    for showing in season:
-        if player in showing.players:
-            for partner in set(showing.players) - {player}:
-                results[partner].append(showing.result)
+    for team in history:
+        if player in team.players:
+            for partner in set(team.players) - {player}:
+                results[partner].append(team.result)
     return _ranked(results)
 
 
-def head_to_head(season: Sequence[Showing], player: int) -> dict[int, Results]:
+def head_to_head(history: Sequence[TeamResult], player: int) -> dict[int, Results]:
     """A win here is finishing ahead of the opponent, whoever took the match."""
     results = defaultdict(list)
-    for _, group in groupby(season, attrgetter("match_id")):
+    for _, group in groupby(history, attrgetter("match_id")):
         table = list(group)
-        for ours in (showing for showing in table if player in showing.players):
-            for theirs in (showing for showing in table if showing is not ours):
+        for ours in (team for team in table if player in team.players):
+            for theirs in (team for team in table if team is not ours):
                 lead = ours.total - theirs.total
                 result = Result.WON if lead > 0 else Result.LOST if lead else Result.DRAWN
                 for opponent in theirs.players:
@@ -113,9 +171,9 @@ def head_to_head(season: Sequence[Showing], player: int) -> dict[int, Results]:
     return _ranked(results)
 
 
-def _figures(showings: Sequence[Showing], rules_key: str) -> PlayerFigures:
-    results = [showing.result for showing in showings]
-    alike = [showing for showing in showings if showing.rules_key == rules_key]
+def _figures(teams: Sequence[TeamResult], rules_key: str) -> PlayerFigures:
+    results = [team.result for team in teams]
+    alike = [team for team in teams if team.rules_key == rules_key]
     return PlayerFigures(
         results=Results.of(results),
         form=results[-FORM_LENGTH:],

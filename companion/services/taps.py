@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm.attributes import set_committed_value
 
-from companion.counting.fields import WENT_OUT
-from companion.counting.keypad import press
-from companion.counting.side import Edit, TapRefusedError
-from companion.counting.tap import Key, Tap
-from companion.counting.typed import CollisionError
-from companion.services.bookkeeping import touch
-from companion.services.drafts import Count, lock_count
+from companion.keypad.fields import WENT_OUT
+from companion.keypad.keys import press
+from companion.keypad.side import Edit, TapRefusedError
+from companion.keypad.tap import Key, Tap
+from companion.keypad.typed import CollisionError
+from companion.services.drafts import DealInProgress, lock_deal
 from companion.services.errors import NotFoundError
+from companion.services.match_editing import touch
 from companion.storage.database import db, writing
 from companion.storage.models import Draft, Outcome, TapRecord
 
@@ -49,42 +49,42 @@ class Receipt:
     message: str
 
 
-def apply_taps(group_id: int, taps: Iterable[Tap]) -> tuple[list[Receipt], Count | None]:
+def apply_taps(group_id: int, taps: Iterable[Tap]) -> tuple[list[Receipt], DealInProgress | None]:
     """A receipt for every tap, refused ones too, and the last count as they left it."""
-    receipts, count = [], None
+    receipts, deal = [], None
     for (draft_id, team), run in groupby(taps, lambda tap: (tap.draft, tap.team)):
         batch = list(run)
         try:
             with writing():
-                count = lock_count(group_id, draft_id, team)
-                done = _apply_to_side(count, team, batch)
+                deal = lock_deal(group_id, draft_id, team)
+                done = _apply_to_side(deal, team, batch)
         except NotFoundError:
             gone = "Their match is no longer here."
             done = [_Done(tap.id, team, Outcome.LATE, tap.describe(), gone) for tap in batch]
         receipts += [Receipt(d.uid, d.outcome, d.description, d.message) for d in done]
-    return receipts, count
+    return receipts, deal
 
 
-def _apply_to_side(count: Count, team: int, taps: Sequence[Tap]) -> list[_Done]:
-    connection, draft = db.session.connection(), count.draft
+def _apply_to_side(deal: DealInProgress, team: int, taps: Sequence[Tap]) -> list[_Done]:
+    connection, draft = db.session.connection(), deal.draft
     uids = [uid for tap in taps for uid in (tap.id, _refers_to(tap)) if uid]
     rows = connection.execute(_EARLIER, {"draft": draft.id, "uids": uids})
     known, new = {row.uid: _Done(*row) for row in rows}, []
-    before = count.sides[team]
+    before = deal.sides[team]
     for tap in taps:
         if tap.id not in known:
-            known[tap.id] = _apply(count, tap, known.get(_refers_to(tap)))
+            known[tap.id] = _apply(deal, tap, known.get(_refers_to(tap)))
             new.append(known[tap.id]._asdict() | {"draft_id": draft.id})
     if new:
         connection.execute(_ADD_TAPS, new)
-    after = count.sides[team]
+    after = deal.sides[team]
     if after != before:
-        sides = [side.to_json() for side in count.sides]
+        sides = [side.to_json() for side in deal.sides]
         connection.execute(_SAVE_SIDES, {"draft": draft.id, "sides": sides})
         set_committed_value(draft, "stored_sides", sides)
     # Other screens show only how far a side is, so most taps need not disturb them.
     if (after.is_begun, after.finished) != (before.is_begun, before.finished):
-        touch(count.record)
+        touch(deal.record)
     return [known[tap.id] for tap in taps]
 
 
@@ -92,22 +92,22 @@ def _refers_to(tap: Tap) -> str:
     return tap.target if tap.key is Key.UNDO else tap.follows
 
 
-def _apply(count: Count, tap: Tap, earlier: _Done | None) -> _Done:
+def _apply(deal: DealInProgress, tap: Tap, earlier: _Done | None) -> _Done:
     done = _Done(tap.id, tap.team, Outcome.KEPT, tap.describe())
-    if not count.draft.is_open:
+    if not deal.draft.is_open:
         message = (
-            f"They were for {count.match.labels[tap.team]} in deal {count.draft.number}, "
+            f"They were for {deal.match.labels[tap.team]} in deal {deal.draft.number}, "
             "which was closed by then. If they are missing, correct that deal."
         )
         return done._replace(outcome=Outcome.LATE, message=message)
     if earlier and earlier.outcome == Outcome.COLLIDED:
         tap = replace(tap, seen=None)  # what it saw was its own refused text
-    side = count.sides[tap.team]
+    side = deal.sides[tap.team]
     try:
-        edit = _undo(earlier, tap) if tap.key is Key.UNDO else press(side, tap, count.match.rules)
-        _check_only_one_is_out(count, tap.team, edit)
+        edit = _undo(earlier, tap) if tap.key is Key.UNDO else press(side, tap, deal.match.rules)
+        _check_only_one_is_out(deal, tap.team, edit)
         if edit != Edit():
-            count.sides[tap.team] = side.edited(edit)
+            deal.sides[tap.team] = side.edited(edit)
     except TapRefusedError as error:
         outcome = Outcome.COLLIDED if isinstance(error, CollisionError) else Outcome.REFUSED
         return done._replace(outcome=outcome, message=str(error))
@@ -120,11 +120,11 @@ def _undo(target: _Done | None, tap: Tap) -> Edit:
     return Edit.from_json(target.edit).inverse() if target.edit else Edit()
 
 
-def _check_only_one_is_out(count: Count, team: int, edit: Edit) -> None:
+def _check_only_one_is_out(deal: DealInProgress, team: int, edit: Edit) -> None:
     _, goes_out = edit.fields.get(WENT_OUT, (None, None))
-    for other, side in enumerate(count.sides):
+    for other, side in enumerate(deal.sides):
         if goes_out and other != team and WENT_OUT in side.fields:
             raise TapRefusedError(
-                f"“Went out” is already ticked for {count.match.labels[other]}. "
+                f"“Went out” is already ticked for {deal.match.labels[other]}. "
                 "If that is wrong, untick it there first."
             )

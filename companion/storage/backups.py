@@ -22,7 +22,7 @@ from companion.storage.database import (
     database_url,
     sqlite_url,
 )
-from companion.storage.faults import BUSY, DAMAGED, StorageError, explain
+from companion.storage.errors import BUSY, DAMAGED, StorageError, explain
 from companion.storage.postgres_copy import copy_from_postgres, copy_into_postgres
 from companion.storage.schema import (
     begin_exclusively,
@@ -41,7 +41,7 @@ _PATIENCE_MS = 500  # for an app that is just stopping
 _OWN_TABLE = "taps"  # in every version, whereas any program may have a version table
 
 
-class Occasion(StrEnum):
+class BackupReason(StrEnum):
     DAILY = "daily"  # the only kind that is ever thinned out
     ASKED = "by-hand"
     MIGRATION = "before-upgrade"
@@ -53,7 +53,7 @@ def list_backups(config: Config) -> list[Path]:
     return sorted(_folder(config).glob("*.sqlite"))
 
 
-def make_backup(config: Config, occasion: Occasion, target: Path | None = None) -> Path:
+def make_backup(config: Config, occasion: BackupReason, target: Path | None = None) -> Path:
     """Safe while the app runs. A backup appears whole, or not at all."""
     if not config.database_url and not has_sqlite_file(config):
         raise StorageError(f"There are no scores in {config.data_dir} to back up.")
@@ -77,7 +77,7 @@ def make_daily_backup(config: Config) -> None:
     """Unless today has one. Older ones are thinned out only once the new one is whole."""
     if not _daily_backups(config, f"{local_time():%Y-%m-%d}"):
         _remove_unfinished(config)
-        _thin_out(config, make_backup(config, Occasion.DAILY))
+        _thin_out(config, make_backup(config, BackupReason.DAILY))
 
 
 def has_sqlite_file(config: Config) -> bool:
@@ -114,7 +114,7 @@ def restore_backup(config: Config, backup: Path) -> Path | None:
 
 
 def _daily_backups(config: Config, day: str = "????-??-??") -> list[Path]:
-    return sorted(_folder(config).glob(f"{day}-*-{Occasion.DAILY}.sqlite"))
+    return sorted(_folder(config).glob(f"{day}-*-{BackupReason.DAILY}.sqlite"))
 
 
 def _thin_out(config: Config, newest: Path) -> None:
@@ -179,12 +179,12 @@ def _keep_current(config: Config) -> Path | None:
     elif not has_sqlite_file(config):
         return None
     try:
-        return make_backup(config, Occasion.RESTORE)
+        return make_backup(config, BackupReason.RESTORE)
     except (StorageError, DBAPIError, sqlite3.Error) as error:
         if explain(error) != DAMAGED or config.database_url:
             raise
     # Too damaged to copy, so set its files aside for an expert.
-    folder = _new_path(config, Occasion.RESTORE).with_suffix(".damaged")
+    folder = _new_path(config, BackupReason.RESTORE).with_suffix(".damaged")
     folder.mkdir()
     for name in (DATABASE_FILE, f"{DATABASE_FILE}-wal", f"{DATABASE_FILE}-shm"):
         with suppress(FileNotFoundError):
@@ -220,5 +220,5 @@ def _made_folder(config: Config) -> Path:
     return _folder(config)
 
 
-def _new_path(config: Config, occasion: Occasion) -> Path:
+def _new_path(config: Config, occasion: BackupReason) -> Path:
     return _made_folder(config) / f"{local_time():%Y-%m-%d-%H%M%S-%f}-{occasion}.sqlite"

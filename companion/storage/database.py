@@ -15,7 +15,7 @@ from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import Session
 
 from companion.config import Config
-from companion.storage.faults import StorageError
+from companion.storage.errors import StorageError
 from companion.storage.models import Base
 
 DATABASE_FILE = "companion.sqlite"

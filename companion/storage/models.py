@@ -11,16 +11,16 @@ from typing import Any
 from sqlalchemy import JSON, BigInteger, ForeignKey, Index, MetaData, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship, validates
 
-from companion.counting.side import Side
+from companion.formats.deal_json import read_deal
+from companion.keypad.side import Side
 from companion.scoring.match import Match, Team, name_key
 from companion.scoring.rules import Rules
 from companion.scoring.settings import all_settings, read_rules
-from companion.transfer.deal_document import read_deal
 
 LARGEST_ID = 2**31 - 1
 
 
-class Shelf(StrEnum):
+class Visibility(StrEnum):
     SHOWN = auto()
     BIN = auto()
     # Part of an import that is unfinished or undone, and bound for the shelves above.
@@ -28,7 +28,7 @@ class Shelf(StrEnum):
     HIDDEN_BIN = auto()
 
 
-PUBLISHED = (Shelf.SHOWN, Shelf.BIN)
+PUBLISHED = (Visibility.SHOWN, Visibility.BIN)
 
 
 class Status(StrEnum):
@@ -196,7 +196,7 @@ class MatchRecord(HasRules, Base):
     start_token: Mapped[str | None]  # makes a second tap on Start harmless
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"), index=True)
     imported_as: Mapped[str | None]  # recognises the same file after names or scores were mended
-    shelf: Mapped[str] = mapped_column(default=Shelf.SHOWN)
+    visibility: Mapped[str] = mapped_column("shelf", default=Visibility.SHOWN)
     played: Mapped[date | None]
     note: Mapped[str] = mapped_column(default="")
     rules_name: Mapped[str]
@@ -215,7 +215,7 @@ class MatchRecord(HasRules, Base):
 
     @property
     def is_in_play(self) -> bool:
-        return self.status == Status.PLAYING and self.shelf == Shelf.SHOWN
+        return self.status == Status.PLAYING and self.visibility == Visibility.SHOWN
 
     @property
     def labels(self) -> list[str]:
@@ -232,7 +232,7 @@ class MatchRecord(HasRules, Base):
             note=self.note,
             first_dealer=self.first_dealer,
             abandoned=self.abandoned,
-            binned=self.shelf == Shelf.BIN,
+            binned=self.visibility == Visibility.BIN,
         )
 
 

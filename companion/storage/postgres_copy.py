@@ -5,7 +5,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, MetaData, func, select
 
 from companion.storage.database import sqlite_url
-from companion.storage.faults import StorageError
+from companion.storage.errors import StorageError
 from companion.storage.schema import begin_exclusively, direct_connection, migrate, version_of
 
 _BATCH = 1000

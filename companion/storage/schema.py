@@ -12,7 +12,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, NullPool, create_engine, inspect
 
 from companion.storage.database import engine_options, lock_server
-from companion.storage.faults import StorageError
+from companion.storage.errors import StorageError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 

@@ -7,7 +7,7 @@ from sqlalchemy import URL
 from companion.config import Config
 from companion.storage import backups
 from companion.storage.database import DATABASE_FILE, database_url
-from companion.storage.faults import DAMAGED, READ_ONLY, StorageError
+from companion.storage.errors import DAMAGED, READ_ONLY, StorageError
 from companion.storage.schema import (
     begin_exclusively,
     check_is_empty,
@@ -32,7 +32,7 @@ def prepare_database(config: Config) -> URL:
             _check_nothing_is_lost(config)
             migrate(connection)
         elif version != known_versions()[0]:
-            backups.make_backup(config, backups.Occasion.MIGRATION)
+            backups.make_backup(config, backups.BackupReason.MIGRATION)
             migrate(connection)
         connection.commit()
     return url

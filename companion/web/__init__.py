@@ -10,10 +10,10 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from companion.config import Config
 from companion.services.groups import set_up
 from companion.storage.database import connect
-from companion.storage.faults import plain_faults
+from companion.storage.errors import explained_errors
 from companion.storage.startup import prepare_database
-from companion.web import access, assets, background, errors, headers, routing, templating
-from companion.web.screens import BLUEPRINTS
+from companion.web import access, background, errors, headers, routing, static_files, templating
+from companion.web.views import BLUEPRINTS
 
 LARGEST_REQUEST = 2**20  # but for the upload of a file
 
@@ -34,12 +34,12 @@ def create_app(config: Config) -> Flask:
     )
     if config.public_url:
         _sit_behind_proxy(app, config.public_url)
-    with plain_faults():
+    with explained_errors():
         connect(app, prepare_database(config))
         with app.app_context():
             app.secret_key = set_up()
 
-    for part in (routing, assets, templating, headers, errors, access):
+    for part in (routing, static_files, templating, headers, errors, access):
         part.init_app(app)
     CSRFProtect(app)  # after `access`, so that a stranger's upload is never parsed
     background.init_app(app)

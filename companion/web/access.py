@@ -18,7 +18,7 @@ View = TypeVar("View", bound=Callable[..., object])
 _FORWARDING_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via")
 
 
-class Role(IntEnum):
+class Access(IntEnum):
     STRANGER = auto()
     WATCHER = auto()
     MEMBER = auto()
@@ -28,20 +28,20 @@ def init_app(app: Flask) -> None:
     app.before_request(_admit)
 
 
-def open_to(role: Role) -> Callable[[View], View]:
+def open_to(role: Access) -> Callable[[View], View]:
     def mark(view: View) -> View:
-        view.least_role = role  # type: ignore[attr-defined]
+        view.least_access = role  # type: ignore[attr-defined]
         return view
 
     return mark
 
 
-def least_role(view: Callable[..., object]) -> Role:
-    return getattr(view, "least_role", Role.MEMBER)
+def least_access(view: Callable[..., object]) -> Access:
+    return getattr(view, "least_access", Access.MEMBER)
 
 
 def is_member() -> bool:
-    return g.get("role") is Role.MEMBER
+    return g.get("role") is Access.MEMBER
 
 
 def let_in(group: Group) -> None:
@@ -65,21 +65,21 @@ def _admit() -> Response | None:
     g.role, g.group_id = _identify()
     if request.endpoint is None:  # on its way to a 404 or 405
         return None
-    if g.role >= least_role(current_app.view_functions[request.endpoint]):
+    if g.role >= least_access(current_app.view_functions[request.endpoint]):
         return None
     if request.method != "GET" or from_htmx():
         abort(403)
     return redirect(url_for("joining.join"))
 
 
-def _identify() -> tuple[Role, int | None]:
+def _identify() -> tuple[Access, int | None]:
     if "invitation" in session and (group_id := groups.invited_group_id(session["invitation"])):
-        return Role.MEMBER, group_id
+        return Access.MEMBER, group_id
     if _is_host_computer() and (group := groups.only_group()):
-        return Role.MEMBER, group.id
+        return Access.MEMBER, group.id
     if "watching" in session and (group := groups.group_by_watch_token(session["watching"])):
-        return Role.WATCHER, group.id
-    return Role.STRANGER, None
+        return Access.WATCHER, group.id
+    return Access.STRANGER, None
 
 
 def _is_host_computer() -> bool:

@@ -8,7 +8,7 @@ from flask import Flask, current_app, request
 
 from companion.services.errors import RefusedError
 from companion.storage import backups
-from companion.storage.faults import explain
+from companion.storage.errors import explain
 from companion.web.context import config
 
 

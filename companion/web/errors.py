@@ -6,7 +6,7 @@ from sqlalchemy.exc import DBAPIError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound, SecurityError
 
 from companion.services.errors import NotFoundError, RefusedError
-from companion.storage.faults import explain
+from companion.storage.errors import explain
 from companion.web.context import from_htmx
 
 _EXPLANATIONS = {
@@ -25,7 +25,7 @@ def init_app(app: Flask) -> None:
     app.register_error_handler(RefusedError, _refusal)
     app.register_error_handler(CSRFError, _stale_form)
     app.register_error_handler(SecurityError, _wrong_host)
-    app.register_error_handler(DBAPIError, _storage_fault)
+    app.register_error_handler(DBAPIError, _storage_error)
 
 
 def _http_error(error: HTTPException) -> Response:
@@ -52,7 +52,7 @@ def _wrong_host(_: SecurityError) -> Response:
     return Response("The app is not served under this name.", 400, mimetype="text/plain")
 
 
-def _storage_fault(error: DBAPIError) -> Response:
+def _storage_error(error: DBAPIError) -> Response:
     message = explain(error)
     if message is None:
         raise error

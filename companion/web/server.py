@@ -8,7 +8,7 @@ import socket
 import waitress
 from flask import Flask
 
-from companion.transfer.reading import LARGEST_FILE
+from companion.formats.reading import LARGEST_FILE
 from companion.web import LARGEST_REQUEST
 
 

@@ -4,20 +4,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from companion.counting import fields
-from companion.counting.card_keys import open_meld_hints
-from companion.counting.fields import Part
-from companion.counting.side import Side
-from companion.counting.typed import SideReading, shown_fields
+from companion.keypad import fields
+from companion.keypad.fields import Part
+from companion.keypad.keys import open_meld_hints
+from companion.keypad.side import Side
+from companion.keypad.typed import SideReading, shown_fields
 from companion.scoring.rules import BooksGrow, Rules
-from companion.services.drafts import Count
+from companion.services.drafts import DealInProgress
 
 CARDS, POINTS = "cards", "points"
 
 
 @dataclass(frozen=True)
 class SideView:
-    count: Count
+    deal: DealInProgress
     team: int
     way: str
     checked: bool  # the player has tried to finish, so what is wrong is shown
@@ -25,15 +25,15 @@ class SideView:
 
     @property
     def side(self) -> Side:
-        return self.count.sides[self.team]
+        return self.deal.sides[self.team]
 
     @property
     def rules(self) -> Rules:
-        return self.count.match.rules
+        return self.deal.match.rules
 
     @property
     def label(self) -> str:
-        return self.count.match.labels[self.team]
+        return self.deal.match.labels[self.team]
 
     @property
     def options(self) -> dict[str, Any]:
@@ -42,7 +42,7 @@ class SideView:
 
     @cached_property
     def reading(self) -> SideReading:
-        return self.count.reading(self.team)
+        return self.deal.reading(self.team)
 
     @cached_property
     def shown_fields(self) -> dict[str, str]:
@@ -77,18 +77,18 @@ class SideView:
 
     @property
     def finish_label(self) -> str:
-        count = self.count
-        if count.draft.is_correction:
+        deal = self.deal
+        if deal.draft.is_correction:
             return "Save correction"
-        if not count.still_counting(besides=self.team):
-            return f"Save deal {count.draft.number}"
-        following = count.next_team(besides=self.team)
-        return "Done" if following is None else f"Next: {count.match.labels[following]}"
+        if not deal.still_counting(besides=self.team):
+            return f"Save deal {deal.draft.number}"
+        following = deal.next_team(besides=self.team)
+        return "Done" if following is None else f"Next: {deal.match.labels[following]}"
 
     @property
     def state(self) -> dict[str, Any]:
         """For the script, which shows it on the keys and fields that are never swapped."""
-        kept = "unsaved" if self.count.draft.is_correction else "kept"
+        kept = "unsaved" if self.deal.draft.is_correction else "kept"
         state: dict[str, Any] = {"finish": self.finish_label, "kept": self.side.is_begun and kept}
         if self.way == POINTS:
             return state | {"fields": self.shown_fields}

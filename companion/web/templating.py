@@ -9,7 +9,7 @@ from math import ceil
 from flask import Flask, get_template_attribute
 from wtforms import Field, FieldList, FormField
 
-from companion.counting.tap import Tab
+from companion.keypad.tap import Tab
 from companion.scoring import rulebook, wording
 from companion.scoring.cards import NATURALS, Card, Cards, name_cards
 from companion.scoring.opening import meld_with_top

@@ -7,8 +7,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from companion.formats.match_json import write_match_file
 from companion.services.demo import made_up_matches
-from companion.transfer.match_file import write_match_file
 from companion.web.context import local_today
 from tests.support.cards import CASES, case, paper
 from tests.support.chromium import LAPTOP, PHONE

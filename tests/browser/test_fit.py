@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from companion.formats.match_json import write_match_file
 from companion.scoring.match import Match, Team
 from companion.scoring.presets import PRESETS
-from companion.transfer.match_file import write_match_file
 from tests.support.cards import CASES, case
 from tests.support.phone import PLAYERS
 

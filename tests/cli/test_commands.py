@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from companion import config
-from companion.cli import main, serving
+from companion.cli import main, serve
 from tests.support.cards import CASES
 
 ROOT = CASES.parent.parent
@@ -177,9 +177,9 @@ def test_by_default_it_serves_the_home_network_and_prints_a_code(run, monkeypatc
         asked.append((settings.host, settings.port))
         return socket.create_server(("127.0.0.1", 0))
 
-    monkeypatch.setattr(serving, "_listen", listen_on_loopback_instead)
-    monkeypatch.setattr(serving, "_has_screen", lambda: False)
-    monkeypatch.setattr(serving.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(serve, "_listen", listen_on_loopback_instead)
+    monkeypatch.setattr(serve, "_has_screen", lambda: False)
+    monkeypatch.setattr(serve.signal, "signal", lambda *_: None)
     monkeypatch.setattr("companion.web.server.serve", lambda *_: None)
     monkeypatch.setattr(
         "companion.web.addresses._network_addresses", lambda: ["192.0.2.1", "192.0.2.2"]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.dictation.cards import read_cards
+from companion.dictation.side import read_cards
 from companion.scoring.cards import Card, format_cards, name_cards
 
 hands = st.lists(st.sampled_from(Card), max_size=40).map(tuple)

@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.dictation.cards import read_cards
 from companion.dictation.errors import LONGEST_TEXT, MOST_OF_A_CARD, NotUnderstoodError
-from companion.dictation.side import read_melds, read_side
+from companion.dictation.side import read_cards, read_melds, read_side
 from companion.scoring.settings import RulesError
 from tests.support.cards import CLEAN_KINGS, entry, terms
 

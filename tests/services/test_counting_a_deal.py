@@ -2,16 +2,16 @@ from dataclasses import replace
 
 import pytest
 
-from companion.counting.tap import Key, Tab, Tap
+from companion.keypad.tap import Key, Tab, Tap
 from companion.scoring.cards import Card
 from companion.scoring.match import Match
 from companion.scoring.pad import score_match
 from companion.scoring.settings import preset_rules, read_rules
 from companion.services import deals, history, matches
-from companion.services.bookkeeping import find_match, open_draft
-from companion.services.drafts import find_count
+from companion.services.drafts import find_deal
 from companion.services.errors import RefusedError
 from companion.services.house_rules import NamedRules
+from companion.services.match_editing import find_match, open_draft
 from companion.services.taps import apply_taps
 from companion.storage.database import db
 from tests.support.app import at_once, draft_of, enter, play, settle, start, tap
@@ -63,7 +63,7 @@ def test_many_phones_tapping_at_once_lose_nothing(app, group_id, draft):
         return lambda: [tap(group_id, draft, team, Card.FOUR, tab=Tab.LEFT) for _ in range(25)]
 
     at_once(app, *map(phone, (0, 0, 1, 1)))
-    assert [len(side.leftovers) for side in find_count(group_id, draft).sides] == [50, 50]
+    assert [len(side.leftovers) for side in find_deal(group_id, draft).sides] == [50, 50]
 
 
 def test_two_teams_going_out_at_once_yields_one(app, group_id, draft):
@@ -127,7 +127,7 @@ def test_an_answer_about_a_deal_that_has_changed_since_is_not_applied(group_id, 
         seen = deals.finish_side(group_id, draft, team).version
     tap(group_id, draft, 1, Key.WENT_OUT)
     with pytest.raises(RefusedError, match="has just changed this deal"):
-        deals.settle_deal(group_id, draft, seen, went_out=0)
+        deals.confirm_deal(group_id, draft, seen, went_out=0)
 
 
 def test_saving_a_correction_does_not_save_another_phones_half_of_it(group_id, match_id, pad):

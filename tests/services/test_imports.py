@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.formats.files import read_file, write_file
 from companion.scoring.pad import score_match
 from companion.scoring.settings import read_rules
 from companion.services import groups, history, house_rules, imports, matches, players
@@ -13,7 +14,6 @@ from companion.services.demo import made_up_matches
 from companion.services.errors import RefusedError
 from companion.storage.database import db
 from companion.storage.models import MatchRecord
-from companion.transfer.files import read_file, write_file
 from companion.web.context import local_today
 from tests.support.app import everything_stored, start, store
 from tests.support.cards import case, paper

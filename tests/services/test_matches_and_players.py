@@ -2,16 +2,16 @@ from datetime import date
 
 import pytest
 
+from companion.formats.files import read_file
 from companion.scoring.match import Match, Team
 from companion.scoring.pad import score_match
 from companion.scoring.settings import read_rules
 from companion.services import history, house_rules, matches, players
-from companion.services.bookkeeping import find_match
-from companion.services.drafts import find_count
+from companion.services.drafts import find_deal
 from companion.services.errors import RefusedError
 from companion.services.history import Filters
-from companion.storage.models import Shelf
-from companion.transfer.files import read_file
+from companion.services.match_editing import find_match
+from companion.storage.models import Visibility
 from tests.support.app import at_once, draft_of, play, start, store
 from tests.support.cards import PAIRS, case, paper
 from tests.support.tables import random_match
@@ -96,7 +96,7 @@ def test_an_open_keypad_follows_every_change_of_names_and_rules(group_id):
     draft_id = draft_of(group_id, tonight)
 
     def shown():
-        count = find_count(group_id, draft_id)
+        count = find_deal(group_id, draft_id)
         return count.match.labels[0], count.terms[0].minimum
 
     assert shown() == ("North & South", 50)
@@ -151,9 +151,9 @@ def test_one_set_of_rules_is_the_default(group_id):
         ("standard", "Standard"),
     ):
         house_rules.make_default(group_id, key)
-        on_offer = house_rules.rules_on_offer(group_id)
-        assert on_offer[0].name == name
-        assert not any(named.is_default for named in on_offer[1:])
+        available = house_rules.available_rules(group_id)
+        assert available[0].name == name
+        assert not any(named.is_default for named in available[1:])
 
 
 def test_the_cached_totals_are_what_the_deals_come_to(group_id):
@@ -190,7 +190,7 @@ def test_history_filters(group_id):
         (Filters(words="lake at"), [lake]),
         (Filters(words="ÉMILE"), [rain]),
         (Filters(words="%"), [lake]),
-        (Filters(shelf=Shelf.BIN), [binned]),
+        (Filters(visibility=Visibility.BIN), [binned]),
     ):
         assert [match.id for match in history.find_matches(group_id, filters).matches] == expected
 

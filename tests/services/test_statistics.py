@@ -1,19 +1,18 @@
-"""A small season, against figures worked out on paper here."""
+"""A small history, against figures worked out on paper here."""
 
 from dataclasses import replace
 from datetime import date
 
 import pytest
 
+from companion.formats.files import read_file
 from companion.scoring.match import Team
 from companion.scoring.pad import score_match
 from companion.scoring.settings import read_rules
 from companion.scoring.story import comeback, turning_point
 from companion.services import statistics
 from companion.services.records import records, records_broken
-from companion.services.season import load_season, player_names
-from companion.services.statistics import Rate, Results
-from companion.transfer.files import read_file
+from companion.services.statistics import Rate, Results, load_results, player_names
 from tests.support.app import store
 from tests.support.cards import case, paper
 
@@ -42,8 +41,8 @@ def match_ids(group_id):
 
 
 @pytest.fixture
-def season(group_id, match_ids):
-    return load_season(group_id)
+def history(group_id, match_ids):
+    return load_results(group_id)
 
 
 @pytest.fixture
@@ -51,9 +50,9 @@ def player(group_id, match_ids):
     return {name: player_id for player_id, name in player_names(group_id).items()}
 
 
-def test_a_players_figures(season, player):
-    (standard, played), (other, _) = statistics.matches_by_rules(season).items()
-    ann = statistics.figures_by_player(season, standard)[player["Ann"]]
+def test_a_players_figures(history, player):
+    (standard, played), (other, _) = statistics.matches_by_rules(history).items()
+    ann = statistics.figures_by_player(history, standard)[player["Ann"]]
     assert (played, ann.results) == (3, Results(won=1, drawn=1, lost=3))
     assert ann.form == ["won", "lost", "drawn", "lost", "lost"]
     assert ann.points == Rate(4000 + 6455 + 400, deals=12, matches=3)
@@ -63,24 +62,24 @@ def test_a_players_figures(season, player):
         Rate(2 + 1 + 0 + 2, 4, 1),
     )
     assert (ann.wild_books, ann.going_out) == (Rate(0, 4, 1), Rate(2, 4, 1))
-    assert statistics.figures_by_player(season, other)[player["Ann"]].points == Rate(20_100, 2, 2)
+    assert statistics.figures_by_player(history, other)[player["Ann"]].points == Rate(20_100, 2, 2)
 
 
-def test_partners_and_opponents(season, player):
+def test_partners_and_opponents(history, player):
     ann, ben, cal, dot = (player[name] for name in ("Ann", "Ben", "Cal", "Dot"))
-    assert list(statistics.partners_of(season, ann).items()) == [
+    assert list(statistics.partners_of(history, ann).items()) == [
         (cal, Results(1, 0, 1)),
         (ben, Results(0, 1, 0)),
     ]
-    assert statistics.head_to_head(season, ann) == {
+    assert statistics.head_to_head(history, ann) == {
         ben: Results(1, 0, 3),
         cal: Results(1, 1, 1),
         dot: Results(1, 1, 1),
     }
 
 
-def test_records_keep_to_their_rules_and_name_their_match(season, player, match_ids):
-    found = {r.title: (r.figure, r.match_id) for r in records(season, season[0].rules_key)}
+def test_records_keep_to_their_rules_and_name_their_match(history, player, match_ids):
+    found = {r.title: (r.figure, r.match_id) for r in records(history, history[0].rules_key)}
     assert found == {
         "Best deal": (4165, match_ids[1]),
         "Best match": (10_880, match_ids[1]),
@@ -89,18 +88,18 @@ def test_records_keep_to_their_rules_and_name_their_match(season, player, match_
     }
 
 
-def test_a_record_is_new_only_when_it_beats_an_earlier_one(season, match_ids):
-    broken = [[record.title for record in records_broken(season, each)] for each in match_ids]
+def test_a_record_is_new_only_when_it_beats_an_earlier_one(history, match_ids):
+    broken = [[record.title for record in records_broken(history, each)] for each in match_ids]
     assert broken == [[], ["Best deal", "Best match"], *[[]] * 6]
 
 
 def test_a_final_total_is_no_deal(group_id):
     sheet = b"Date,Team,Total\n2026-01-01,Ann & Cal,5380\n2026-01-01,Ben & Dot,6800\n"
     store(group_id, *read_file(sheet).matches)
-    season = load_season(group_id)
-    figures = statistics.figures_by_player(season, season[0].rules_key)
+    history = load_results(group_id)
+    figures = statistics.figures_by_player(history, history[0].rules_key)
     assert {figure.points.per_deal for figure in figures.values()} == {None}
-    assert [record.title for record in records(season, season[0].rules_key)] == ["Best match"]
+    assert [record.title for record in records(history, history[0].rules_key)] == ["Best match"]
 
 
 def test_the_turning_point_is_where_the_winner_led_for_good():

@@ -10,10 +10,10 @@ from threading import Event
 import pytest
 
 from companion.cli.options import opened_app
-from companion.counting.tap import Key
+from companion.keypad.tap import Key
 from companion.storage import backups
 from companion.storage.backups import list_backups, make_daily_backup
-from companion.storage.faults import StorageError, plain_faults
+from companion.storage.errors import StorageError, explained_errors
 from tests.storage.helpers import file_of, rows, spoil_table, sql, wait_for_background
 from tests.support.app import Visitor, draft_of, start, tap
 
@@ -79,7 +79,7 @@ def test_a_backup_never_overwrites_a_file(filled, companion, tmp_path):
 
 def test_where_there_are_no_scores_there_is_no_backup(config):
     with pytest.raises(StorageError, match="no scores"):
-        backups.make_backup(config, backups.Occasion.ASKED)
+        backups.make_backup(config, backups.BackupReason.ASKED)
     assert list_backups(config) == []
 
 
@@ -170,7 +170,7 @@ def test_a_damaged_database_pushes_out_no_good_backup(on_sqlite, set_clock):
     before = list_backups(on_sqlite)
     spoil_table(file_of(on_sqlite), "deals")
     set_clock("2026-03-21 19:00")
-    with pytest.raises(StorageError, match="damaged"), plain_faults():
+    with pytest.raises(StorageError, match="damaged"), explained_errors():
         make_daily_backup(on_sqlite)
     assert sorted((on_sqlite.data_dir / "backups").iterdir()) == before
 

@@ -13,7 +13,7 @@ from companion.config import Config
 from companion.storage import database
 from companion.storage.backups import list_backups
 from companion.storage.database import db
-from companion.storage.faults import BUSY, DAMAGED, DISK_FULL, READ_ONLY
+from companion.storage.errors import BUSY, DAMAGED, DISK_FULL, READ_ONLY
 from companion.storage.schema import begin_exclusively, direct_connection
 from tests.storage.helpers import DAMAGE, PAGE, file_of, full_disk, rows, spoil_table, sql
 from tests.support.app import Visitor, draft_of, words

@@ -6,7 +6,7 @@ from sqlalchemy import inspect
 from companion.config import Config
 from companion.storage.backups import list_backups
 from companion.storage.database import database_url
-from companion.storage.faults import StorageError
+from companion.storage.errors import StorageError
 from companion.storage.models import Base
 from companion.storage.schema import direct_connection, known_versions
 from companion.storage.startup import prepare_database

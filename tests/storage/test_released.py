@@ -6,18 +6,18 @@ from datetime import date
 import pytest
 
 from companion.cli.options import opened_app
-from companion.counting.tap import Key
+from companion.formats.match_json import FORMAT, read_match_file, write_match_file
+from companion.keypad.tap import Key
 from companion.scoring.pad import score_match
 from companion.scoring.settings import all_settings
 from companion.services import deals, history
-from companion.services.bookkeeping import find_match
-from companion.services.drafts import find_count
+from companion.services.drafts import find_deal
 from companion.services.groups import all_groups
 from companion.services.house_rules import find_rules
 from companion.services.imports import past_imports, undo_import
+from companion.services.match_editing import find_match
 from companion.storage.backups import restore_backup
 from companion.storage.schema import known_versions
-from companion.transfer.match_file import FORMAT, read_match_file, write_match_file
 from tests.storage.helpers import RELEASED, file_of, released_database, rows
 from tests.support.app import Visitor, draft_of, tap
 
@@ -42,7 +42,9 @@ def scores(match):
 
 
 def test_every_schema_version_has_a_database_here():
-    assert sorted(path.parent.name for path in RELEASED.glob("*/dump.sql")) == sorted(known_versions())
+    assert sorted(path.parent.name for path in RELEASED.glob("*/dump.sql")) == sorted(
+        known_versions()
+    )
 
 
 def test_the_newest_has_rows_in_every_table(on_sqlite):
@@ -50,7 +52,9 @@ def test_the_newest_has_rows_in_every_table(on_sqlite):
 
 
 def test_the_match_file_format_has_a_file_here():
-    assert FORMAT in {json.loads(path.read_bytes())["format"] for path in RELEASED.glob("*/export.json")}
+    assert FORMAT in {
+        json.loads(path.read_bytes())["format"] for path in RELEASED.glob("*/export.json")
+    }
 
 
 def test_groups_and_saved_rules(opened):
@@ -74,12 +78,12 @@ def test_matches(opened):
 
 def test_a_half_counted_deal_goes_on_and_its_taps_can_be_undone(opened):
     draft = draft_of(HOME, LAKE_HOUSE)
-    by_card, typed = find_count(HOME, draft).sides
+    by_card, typed = find_deal(HOME, draft).sides
     assert [str(meld) for meld in by_card.melds] == ["K K K K K K 2", "9 9 9"]
     assert (by_card.leftovers, typed.fields) == (("Q",), {"meld_points": "120+"})
-    assert find_count(HOME, draft).running_total(0) == 400
+    assert find_deal(HOME, draft).running_total(0) == 400
     tap(HOME, draft, 0, Key.UNDO, target="deuce")
-    assert find_count(HOME, draft).running_total(0) == 590
+    assert find_deal(HOME, draft).running_total(0) == 590
 
 
 def test_a_correction_can_be_undone(opened):

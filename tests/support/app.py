@@ -12,12 +12,12 @@ from threading import Barrier
 from flask.testing import FlaskClient
 from sqlalchemy import NullPool, create_engine, make_url, select
 
-from companion.counting.tap import Key, Tap
+from companion.keypad.tap import Key, Tap
 from companion.scoring.match import Match
 from companion.scoring.pad import score_match
 from companion.services import deals, imports, matches, taps
-from companion.services.bookkeeping import find_match, open_draft
-from companion.services.drafts import find_count
+from companion.services.drafts import find_deal
+from companion.services.match_editing import find_match, open_draft
 from companion.storage.database import db
 from companion.storage.models import Base, MatchRecord
 from tests.support.cards import PAIRS
@@ -109,7 +109,7 @@ def play(group_id, match_id, deal):
 
 
 def settle(group_id, draft_id, **answer):
-    return deals.settle_deal(group_id, draft_id, find_count(group_id, draft_id).version, **answer)
+    return deals.confirm_deal(group_id, draft_id, find_deal(group_id, draft_id).version, **answer)
 
 
 def store(group_id, *played):

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from companion.formats.match_json import read_match_file
 from companion.scoring.cards import parse_cards
 from companion.scoring.entry import Entry
 from companion.scoring.match import Deal, Match, Team
 from companion.scoring.melds import Meld
 from companion.scoring.settings import read_rules
 from companion.scoring.terms import Terms
-from companion.transfer.match_file import read_match_file
 
 CASES = Path(__file__).parent.parent / "cases"
 PAIRS = (Team(("North", "South")), Team(("East", "West")))

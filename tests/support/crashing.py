@@ -12,7 +12,7 @@ from time import sleep
 from urllib.parse import urlencode
 
 from companion.config import Config
-from companion.counting.side import Edit, Side
+from companion.keypad.side import Edit, Side
 from companion.scoring.entry import Entry
 from companion.storage.database import database_url
 from companion.storage.models import Base

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 from flask import url_for
 
-from companion.counting.tap import Key
+from companion.keypad.tap import Key
 from companion.scoring.match import Match, Team
 from companion.scoring.settings import read_rules
 from companion.services import deals, history, house_rules, imports, players

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from companion.counting.fields import LONGEST_FIELD
 from companion.dictation.errors import LONGEST_TEXT
+from companion.keypad.fields import LONGEST_FIELD
 from companion.web import LARGEST_REQUEST
 from companion.web.forms.taps import MOST_TAPS
-from companion.web.screens import files
-from companion.web.screens.referee import MOST_STEPS
+from companion.web.views import files
+from companion.web.views.referee import MOST_STEPS
 from tests.support.app import words
 from tests.support.forms import forms_of
 

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from companion.counting.tap import Key
+from companion.keypad.tap import Key
 from companion.scoring.presets import PRESETS
 from companion.scoring.rules import STANDARD
 from companion.scoring.settings import preset_rules
 from companion.services import history, house_rules
-from companion.services.drafts import find_count
+from companion.services.drafts import find_deal
 from companion.storage.database import db
 from tests.support.app import draft_of, enter, everything_stored, play, start, store, tap, words
 from tests.support.cards import case, paper
@@ -130,7 +130,7 @@ def test_each_refused_deal_is_explained_and_kept(client, group_id, number, sente
     response = client.submit(f"/counts/{draft}/0/finish", follow_redirects=True)
     assert sentence in words(response)
     assert stored(group_id)[0].deals == ()
-    assert find_count(group_id, draft).reading(0).entry.tally(STANDARD) == deal.entries[0].tally(
+    assert find_deal(group_id, draft).reading(0).entry.tally(STANDARD) == deal.entries[0].tally(
         STANDARD
     )
 
@@ -143,7 +143,7 @@ def test_a_ruling_needs_a_note_and_stays_marked(client, group_id):
     assert "Say what the table decided" in words(client.submit(f"/counts/{draft}/ruling"))
     client.submit(f"/counts/{draft}/1/finish")
     db.session.expire_all()
-    seen = find_count(group_id, draft).version
+    seen = find_deal(group_id, draft).version
     client.submit(f"/counts/{draft}/ruling", {"ruling": "Noticed too late", "seen": seen})
     assert "ruling" in client.read(f"/matches/{match_id}")
     for file_format in ("json", "csv"):
@@ -246,7 +246,7 @@ def test_rules_travel_to_another_home_as_a_file(client, group_id):
     content = client.get("/rules/file?rules=three-piles").data
     saved = client.submit("/rules/file", {"file": (io.BytesIO(content), "Cabin.json")})
     assert "Rules: Cabin" in client.read(saved.location)
-    assert house_rules.rules_on_offer(group_id)[1].rules == preset_rules("three-piles")
+    assert house_rules.available_rules(group_id)[1].rules == preset_rules("three-piles")
     nonsense = io.BytesIO(json.dumps({"jokers": 3}).encode())
     assert "“jokers”: There is no such setting" in words(
         client.submit("/rules/file", {"file": (nonsense, "x.json")})

@@ -2,7 +2,7 @@
 
 import re
 
-from companion.counting.tap import Key
+from companion.keypad.tap import Key
 from companion.services import deals, matches
 from tests.support.app import draft_of, play, start, tap
 from tests.support.cards import case

@@ -8,7 +8,7 @@ from wtforms import DateField, Field, HiddenField, SelectChoice, StringField
 from wtforms.validators import Length, Optional
 from wtforms.widgets import TextInput
 
-from companion.counting.numbers import read_number, read_numbers
+from companion.keypad.numbers import read_number, read_numbers
 from companion.scoring.match import tidy_text
 from companion.scoring.settings import MOST_POINTS
 from companion.web.context import local_today

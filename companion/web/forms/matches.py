@@ -105,10 +105,10 @@ class StartForm(SeatsForm):
     today = TodayField()
     start_token = HiddenField(default=new_token, filters=[lambda token: tidy(token)[:64]])
 
-    def __init__(self, on_offer: Sequence[NamedRules]) -> None:
-        super().__init__(rules=on_offer[0].key)
-        self.rules.choices = options({named.key: named.name for named in on_offer})
-        self.chosen = next((n for n in on_offer if n.key == self.rules.data), on_offer[0])
+    def __init__(self, available: Sequence[NamedRules]) -> None:
+        super().__init__(rules=available[0].key)
+        self.rules.choices = options({named.key: named.name for named in available})
+        self.chosen = next((n for n in available if n.key == self.rules.data), available[0])
         self.sizes = SEATINGS.get(self.seating.data, SEATINGS[_TWO_PAIRS])
         if self.dealer.data not in range(sum(self.sizes)):
             self.dealer.data = 0

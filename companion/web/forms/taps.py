@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
-from companion.counting.tap import Key, Tab, Tap
 from companion.dictation.errors import LONGEST_TEXT
+from companion.keypad.tap import Key, Tab, Tap
 from companion.scoring.cards import Card
 from companion.scoring.match import tidy_text
 from companion.web.routing import TOKEN_PATTERN

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from flask_wtf import FlaskForm
 from wtforms import BooleanField, Field, HiddenField
 
-from companion.counting import fields
+from companion.keypad import fields
 from companion.web.forms.fields import text_field, tidy
 
 SEEN = "seen_"

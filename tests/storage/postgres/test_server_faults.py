@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import make_url
 
 from companion.storage.database import db
-from companion.storage.faults import DAMAGED, DISK_FULL, NOT_ALLOWED, UNREACHABLE
+from companion.storage.errors import DAMAGED, DISK_FULL, NOT_ALLOWED, UNREACHABLE
 from tests.storage.helpers import sql
 from tests.support.app import words
 

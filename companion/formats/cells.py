@@ -1,0 +1,118 @@
+"""Numbers, ticks and names as people write them in a cell."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from companion.formats.grid import UNCALCULATED
+from companion.formats.reading import LARGEST_SCORE
+from companion.scoring.match import check_name, tidy_text
+from companion.scoring.wording import quoted
+
+_LONGEST_NUMBER = 30
+_DASHES = "-−–\N{EM DASH}\N{HYPHEN}\N{NON-BREAKING HYPHEN}\N{FIGURE DASH}"
+_PLAIN_SIGNS = str.maketrans(dict.fromkeys(_DASHES, "-") | {"’": "'"})
+_SIGNED = re.compile(r"\((.+)\)|-(.+)|(.+)-|\+?(.+)")
+# Scores are whole, so a mark before exactly three digits can only part the thousands.
+_GROUPED = re.compile(r"([1-9]\d{0,2}(?:([,.' ])\d{3})(?:\2\d{3})?)(?:(?!\2)[.,]0+)?")
+_DECIMAL = re.compile(r"\d+(?:[.,]\d+)?(?:e[+-]?\d\d?)?")
+_UNIT = re.compile(r" ?(?:pts?\.?|points?)$")
+_YES = {"x", "y", "yes", "true", "1", "out", "went out", "*", "✓", "✔", "✅", "☑", "√", "×"}
+_NO = {"", "n", "no", "false", "0", "☐", *_DASHES}
+_FAILED = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
+_GUARDED = re.compile(r"'+[=+\-@]")
+_BETWEEN_PLAYERS = re.compile(r"\s*(?:,? and |[&/+,;])\s*", re.IGNORECASE)
+
+
+def is_blank(text: str) -> bool:
+    """A dash is how people leave a score blank on purpose."""
+    return not text.strip(_DASHES)
+
+
+def is_failed(text: str) -> bool:
+    """Whether a formula left an error such as #REF! here, or no result at all."""
+    return bool(_FAILED.fullmatch(text))
+
+
+def as_number(text: str) -> int | None:
+    """The whole number in '1,250', '1.250', '(85)', '85-' or '12.0', if there is one."""
+    return _parse_number(text) if 0 < len(text) <= _LONGEST_NUMBER else None
+
+
+def read_number(text: str, least: int = -LARGEST_SCORE, most: int = LARGEST_SCORE) -> int:
+    number = as_number(text)
+    if number is None:
+        check_calculated(text)
+        raise ValueError(f"{quoted(text)} is not a whole number.")
+    if not least <= number <= most:
+        raise ValueError(f"{quoted(text)} is not a number from {least:,} to {most:,}.")
+    return number
+
+
+def read_tick(text: str) -> bool:
+    word = text.casefold().rstrip("\N{VARIATION SELECTOR-16}")
+    if word in _NO:
+        return False
+    if word in _YES or as_number(text) in (0, 1):
+        return as_number(text) != 0
+    check_calculated(text)
+    raise ValueError(f"{quoted(text)} is neither yes nor no.")
+
+
+def read_text(text: str, longest: int) -> str:
+    check_calculated(text)
+    tidy = tidy_text(unguard(text))
+    if len(tidy) > longest:
+        raise ValueError(f"{quoted(tidy)} is longer than {longest:,} letters.")
+    return tidy
+
+
+@lru_cache(maxsize=1024)
+def read_players(text: str) -> tuple[str, ...]:
+    """'Ann & Ben', 'Ann/Ben' and 'Ann and Ben' are two players. '=1+1' is one."""
+    if is_failed(text):
+        check_calculated(text)
+        raise ValueError(f"{quoted(text)} is a formula’s error, not a name.")
+    whole = tidy_text(unguard(text.replace("\n", " & ") if _is_list(text) else text))
+    players = _BETWEEN_PLAYERS.split(whole)
+    if not all(any(map(str.isalpha, player)) for player in players):
+        players = [whole]
+    for player in players:
+        check_name(player)
+    return tuple(players)
+
+
+def check_calculated(text: str) -> None:
+    if text == UNCALCULATED:
+        raise ValueError(
+            "The formula has no saved result. Open the file in a spreadsheet and save it again."
+        )
+
+
+def guard(text: str) -> str:
+    """Keep a spreadsheet from taking text in a CSV file for a formula."""
+    return f"'{text}" if _GUARDED.match(f"'{text}") else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if _GUARDED.match(text) else text
+
+
+def _is_list(text: str) -> bool:
+    """One player to a line, rather than a long label that was wrapped."""
+    return "\n" in text and not _BETWEEN_PLAYERS.search(tidy_text(text))
+
+
+@lru_cache(maxsize=16384)
+def _parse_number(text: str) -> int | None:
+    plain = unicodedata.normalize("NFKC", text).translate(_PLAIN_SIGNS).lower().lstrip("'")
+    signed = _SIGNED.fullmatch(_UNIT.sub("", plain).strip())
+    if not signed:
+        return None
+    sign = 1 if signed[4] else -1
+    digits = next(filter(None, signed.groups())).strip()
+    if grouped := _GROUPED.fullmatch(digits):
+        return sign * int(grouped[1].replace(grouped[2], ""))
+    if _DECIMAL.fullmatch(digits) and (number := float(digits.replace(",", "."))).is_integer():
+        return sign * int(number)
+    return None

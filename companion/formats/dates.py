@@ -1,0 +1,162 @@
+"""Dates as people write them, and whether a file puts the day or the month first."""
+
+import re
+import unicodedata
+from datetime import date, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from companion.formats.cells import as_number, check_calculated
+from companion.formats.findings import Findings
+from companion.formats.grid import CellError, Row
+from companion.scoring.wording import quoted
+
+_LONGEST_TITLE = 200
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_YEAR = r"'?(?P<year>\d{4}|\d\d)"
+_GAP = r"[-/., ]{0,3}"
+_SPELLINGS = [
+    re.compile(rf"(?<![^\W_]){spelling}(?![\d:])")
+    for spelling in (
+        r"(?P<year>\d{4})[-/._ ] ?(?P<month>\d\d?)[-/._ ] ?(?P<day>\d\d?)",
+        r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)",
+        rf"(?P<year>\d{{4}}){_GAP}{_MONTH}{_GAP}{_DAY}",
+        rf"{_MONTH}{_GAP}{_DAY}[-/., ]{{1,3}}(?P<year>\d{{4}})",
+        rf"{_DAY}(?: of)?{_GAP}{_MONTH}{_GAP}{_YEAR}",
+        rf"{_MONTH}{_GAP}{_DAY}[-/., ]{{1,3}}{_YEAR}",
+        rf"(?P<first>\d\d?)(?P<mark>[-/._]) ?(?P<second>\d\d?)(?P=mark) ?{_YEAR}",
+    )
+]
+# A date cell that lost its format shows the days since this one. The range is 1954 to 2064.
+_DAY_ZERO = date(1899, 12, 30)
+_DAY_COUNTS = range(20_000, 60_000)
+_FIRST_SHORT_YEAR = 1969
+_ABOUT_THE_FILE = re.compile(
+    r"export|print|generat|updat|creat|saved|download|modified|report|since|as of", re.IGNORECASE
+)
+
+
+class WrittenDate(NamedTuple):
+    """Both ways to read a date. They differ only where it is written like 3/4/2026."""
+
+    month_first: date | None
+    day_first: date | None
+
+
+class DateReader:
+    """Reads a file's dates, and learns from those like 3/14/2026 how to read the rest."""
+
+    def __init__(self, day_first: bool | None) -> None:
+        self._answer = day_first
+        self._seen: dict[bool, CellError] = {}  # the first date that shows each order
+        self._doubt: CellError | None = None
+
+    def read(self, row: Row, column: int) -> WrittenDate:
+        text = row.cell(column)
+        written = find_date(text) or _from_day_count(text)
+        try:
+            check_calculated(text)
+        except ValueError as error:
+            raise CellError(row, column, error) from None
+        if not written:
+            reason = f"{quoted(text)} is not a date with day, month and year, like 2026-03-14."
+            raise CellError(row, column, reason)
+        return self._learn(written, text, row, column)
+
+    def read_title(self, row: Row) -> WrittenDate | None:
+        """The date in a title, unless it only tells when the file was made."""
+        found = [(column, text) for column, text in enumerate(row.cells) if find_date(text)]
+        if len(found) != 1 or any(map(_ABOUT_THE_FILE.search, row.cells)):
+            return None
+        return self.read(row, found[0][0])
+
+    def read_worksheet_name(self, row: Row) -> WrittenDate | None:
+        written = find_date(row.worksheet)
+        return written and self._learn(written, row.worksheet, row, None)
+
+    def settle(self, written: WrittenDate | None) -> date | None:
+        """Call this once all dates are read. One that stays in doubt is None."""
+        if written is None:
+            return None
+        if not _is_doubtful(written):
+            return written.month_first or written.day_first
+        day_first = next(iter(self._seen)) if len(self._seen) == 1 else self._answer
+        if day_first is None:
+            return None
+        return written.day_first if day_first else written.month_first
+
+    def report(self, findings: Findings) -> None:
+        if self._doubt and len(self._seen) != 1:
+            findings.asks_day_first = True
+            if self._answer is None:
+                findings.errors.add(self._doubt)
+        elif self._doubt and self._answer is not None and self._answer not in self._seen:
+            findings.asks_day_first = True
+            findings.errors.add(self._seen[not self._answer])
+        if len(self._seen) > 1:
+            findings.notes.add("Some dates have the day first and some the month. Check them.")
+
+    def _learn(self, written: WrittenDate, text: str, row: Row, column: int | None) -> WrittenDate:
+        month_first, day_first = written
+        if not (month_first and day_first):
+            first, other = ("month", "day") if month_first else ("day", "month")
+            reason = f"{quoted(text)} has the {first} first, though you said the {other}."
+            self._seen.setdefault(not month_first, CellError(row, column, reason))
+        elif month_first != day_first and not self._doubt:
+            self._doubt = CellError(
+                row,
+                column,
+                f"{quoted(text)} may be {month_first:%B} {month_first.day} or {day_first.day} "
+                f"{day_first:%B}. Say whether the day or the month comes first.",
+            )
+        return written
+
+
+def find_date(text: str) -> WrittenDate | None:
+    """The date in a cell, whatever weekday, time or title stands around it."""
+    return _find_date(text) if len("1/1/26") <= len(text) <= _LONGEST_TITLE else None
+
+
+@lru_cache(maxsize=4096)
+def _find_date(text: str) -> WrittenDate | None:
+    plain = unicodedata.normalize("NFKC", text).lower().replace("–", "-").replace("’", "'")
+    found = next(filter(None, (spelling.search(plain) for spelling in _SPELLINGS)), None)
+    if not found:
+        return None
+    parts = found.groupdict()
+    year = int(parts["year"])
+    if len(parts["year"]) == 2:
+        year = _FIRST_SHORT_YEAR + (year - _FIRST_SHORT_YEAR) % 100
+    if "first" in parts:
+        first, second = int(parts["first"]), int(parts["second"])
+        written = WrittenDate(_date(year, first, second), _date(year, second, first))
+    else:
+        month = parts["month"]
+        number = int(month) if month.isdecimal() else _MONTHS.index(month[:3]) + 1
+        day = _date(year, number, int(parts["day"]))
+        written = WrittenDate(day, day)
+    return written if any(written) else None
+
+
+def _from_day_count(text: str) -> WrittenDate | None:
+    days = as_number(text) or as_number(text.partition(".")[0])
+    if days is None or days not in _DAY_COUNTS:
+        return None
+    day = _DAY_ZERO + timedelta(days)
+    return WrittenDate(day, day)
+
+
+def _is_doubtful(written: WrittenDate) -> bool:
+    return all(written) and written.month_first != written.day_first
+
+
+def _date(year: int, month: int, day: int) -> date | None:
+    try:
+        return date(year, month, day)
+    except ValueError:
+        return None

@@ -1,0 +1,60 @@
+"""The export's rows as an xlsx workbook."""
+
+import io
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from companion.formats.cells import guard
+from companion.formats.export.rows import Heading
+from companion.formats.grid import column_letters
+
+_FIRST_DAY = date(1900, 3, 1)  # spreadsheets miscount the days before it
+_LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
+_FILTER_BUTTON = 5
+_WIDTHS = {
+    Heading.DATE: 12,
+    Heading.TEAM: 24,
+    Heading.MELDS: 60,
+    Heading.LEFTOVERS: 28,
+    Heading.RULING: 24,
+    Heading.PLAYERS: 24,
+    Heading.NOTE: 40,
+    Heading.RULES: 40,
+}
+
+
+def write_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("Matches")
+    sheet.freeze_panes = "E2"
+    for column, heading in enumerate(Heading):
+        width = _WIDTHS.get(heading, len(heading) + _FILTER_BUTTON)
+        sheet.column_dimensions[column_letters(column)].width = width
+
+    def cell(value: object) -> object:
+        if isinstance(value, date) and value < _FIRST_DAY:
+            return value.isoformat()
+        if not isinstance(value, str):
+            return value
+        escaped = _LOOKS_ESCAPED.sub("_x005F_", guard(value) if value[0] == "'" else value)
+        if escaped[0] not in "=#" and not isinstance(value, Heading):
+            return escaped
+        text = WriteOnlyCell(sheet, escaped)
+        text.data_type = "s"  # or '=1+1' would be saved as a formula, and '#REF!' as an error
+        if isinstance(value, Heading):
+            text.font = Font(name="Calibri", size=11, bold=True)
+        return text
+
+    count = 0
+    for row in rows:
+        sheet.append([cell(value) for value in row])
+        count += 1
+    sheet.auto_filter.ref = f"A1:{column_letters(len(Heading) - 1)}{count}"
+    content = io.BytesIO()
+    workbook.save(content)
+    return content.getvalue()

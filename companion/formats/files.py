@@ -1,0 +1,85 @@
+"""Any file in, any format out. A file's kind is told by its content, never by its name."""
+
+import gc
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from companion.formats.csv import read_csv, write_csv
+from companion.formats.export.reader import read_export
+from companion.formats.export.rows import export_rows
+from companion.formats.export.workbook import write_xlsx
+from companion.formats.match_json import read_match_file, write_match_file
+from companion.formats.preview import Choices, Reading
+from companion.formats.reading import UnreadableError, check_size, decode
+from companion.formats.score_sheets.reader import read_score_sheets
+from companion.formats.xlsx import read_xlsx
+from companion.formats.xlsx_package import SAVE_AS
+from companion.scoring.match import Match
+
+MEDIA_TYPES = {
+    "json": "application/json",
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+_NO_CHOICES = Choices()
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_JSON = re.compile(r'\s*(\{|\[\s*[\[\]{"])|.{0,200}"hand-and-foot/', re.DOTALL)
+_TYPE_IT = "Type the scores into a spreadsheet, and save that as xlsx or CSV."
+_OTHER_KINDS = {
+    rb"\xd0\xcf\x11\xe0": (
+        "This is an old Excel file (.xls), or one with a password. "
+        "Open it in your spreadsheet and save it as xlsx or CSV, without a password."
+    ),
+    rb"%PDF-": f"This is a PDF. Open the spreadsheet that it was made from. {SAVE_AS}",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|\0\0\0.ftyp|BM....\0\0\0\0": (
+        f"This is a picture. {_TYPE_IT}"
+    ),
+    rb"\{\\rtf": f"This is a text document. {_TYPE_IT}",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)": (
+        f"This is a web page or XML. Open it in your spreadsheet. {SAVE_AS}"
+    ),
+}
+
+
+def write_file(matches: Iterable[Match], file_format: str) -> bytes:
+    match file_format:
+        case "json":
+            return write_match_file(matches)
+        case "csv":
+            return write_csv(export_rows(matches))
+        case "xlsx":
+            return write_xlsx(export_rows(matches))
+    raise ValueError(f"Unknown file format: {file_format!r}")
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large file makes millions of objects. Searching them for cycles would take seconds."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
+def read_file(content: bytes, choices: Choices = _NO_CHOICES) -> Reading:
+    """Raise UnreadableError where there is nothing to preview. Lesser faults are in `errors`."""
+    check_size(content)
+    for signature, advice in _OTHER_KINDS.items():
+        if re.match(signature, content, re.DOTALL):
+            raise UnreadableError(advice)
+    if content.startswith(_ZIP):
+        sheets = read_xlsx(content)
+    elif _JSON.match(text := decode(content)):
+        return Reading(tuple(read_match_file(content)), "A match file.")
+    else:
+        sheets = [read_csv(text)]
+    sheets = [rows for rows in sheets if rows]
+    if not sheets:
+        raise UnreadableError("The file is empty.")
+    return read_export(sheets, choices) or read_score_sheets(sheets, choices)

@@ -1,0 +1,125 @@
+"""The match file, `hand-and-foot/1`."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from companion.formats import reading
+from companion.formats.deal_json import read_deal, without_blanks, write_deal
+from companion.formats.json_fields import Fields
+from companion.formats.reading import MOST_DEALS_IN_A_MATCH, UnreadableError, read_json
+from companion.scoring.match import (
+    LONGEST_NAME,
+    LONGEST_NOTE,
+    MOST_PLAYERS,
+    Match,
+    Team,
+    check_seats,
+    tidy_text,
+)
+from companion.scoring.pad import score_match
+from companion.scoring.rules import STANDARD
+from companion.scoring.settings import read_rules, write_rules
+from companion.scoring.wording import quoted
+
+FORMAT = "hand-and-foot/1"
+
+_MATCH_KEYS = (
+    "played",
+    "note",
+    "rules",
+    "rules_name",
+    "teams",
+    "first_dealer",
+    "abandoned",
+    "binned",
+    "deals",
+)
+
+
+def read_match_file(content: bytes) -> list[Match]:
+    document = read_json(content)
+    found = document.get("format") if isinstance(document, dict) else None
+    if found is None:
+        raise UnreadableError(f'This is no match file: it lacks "format": "{FORMAT}".')
+    if found != FORMAT:
+        raise UnreadableError(
+            f"The format is {quoted(found)}, and this version reads {FORMAT}. "
+            "A newer file needs a newer app."
+        )
+    fields = Fields(document, "The file", ("format", "matches"))
+    if "matches" not in fields:
+        raise fields.error('It lacks the list of "matches".')
+    return [
+        _read_match(Fields(match, f"Match {number}", _MATCH_KEYS))
+        for number, match in enumerate(fields.items("matches", reading.MOST_MATCHES), 1)
+    ]
+
+
+def write_match_file(matches: Iterable[Match]) -> bytes:
+    """One match to a line, which keeps large files small and easy to compare."""
+    lines = ",\n".join(json.dumps(_write_match(match), ensure_ascii=False) for match in matches)
+    return f'{{"format": "{FORMAT}", "matches": [\n{lines}\n]}}\n'.encode()
+
+
+def _read_match(fields: Fields) -> Match:
+    teams = tuple(
+        _read_team(Fields(team, f"{fields.place}, team {number}", ("players", "name")))
+        for number, team in enumerate(fields.items("teams", MOST_PLAYERS), 1)
+    )
+    try:
+        rules = read_rules(fields.values["rules"]) if "rules" in fields else STANDARD
+        check_seats(teams, rules)
+    except ValueError as error:
+        raise fields.error(str(error)) from None
+    return Match(
+        teams=teams,
+        deals=tuple(
+            read_deal(deal, len(teams), f"{fields.place}, deal {number}")
+            for number, deal in enumerate(fields.items("deals", MOST_DEALS_IN_A_MATCH), 1)
+        ),
+        rules=rules,
+        rules_name=fields.text("rules_name", LONGEST_NAME),
+        played=_read_date(fields),
+        note=fields.text("note", LONGEST_NOTE),
+        first_dealer=fields.number("first_dealer", most=sum(len(t.players) for t in teams) - 1),
+        abandoned=fields.flag("abandoned"),
+        binned=fields.flag("binned"),
+    )
+
+
+def _read_team(fields: Fields) -> Team:
+    players = fields.items("players", MOST_PLAYERS)
+    if not all(isinstance(player, str) for player in players):
+        raise fields.error("Each player is a name in quotes.", "players")
+    return Team(tuple(map(tidy_text, players)), fields.text("name", LONGEST_NAME))
+
+
+def _read_date(fields: Fields) -> date | None:
+    text = fields.text("played", LONGEST_NAME)
+    try:
+        return date.fromisoformat(text) if text else None
+    except ValueError:
+        raise fields.error(f"{quoted(text)} is not a date like 2026-03-14.", "played") from None
+
+
+def _write_match(match: Match) -> dict[str, Any]:
+    deals = match.deals
+    if any(deal.stands for deal in deals):  # worth saying only where it decides something
+        deals = tuple(
+            replace(scored.deal, stands=scored.deal.stands and scored.is_flagged)
+            for scored in score_match(match).deals
+        )
+    details = {
+        "played": match.played and match.played.isoformat(),
+        "note": match.note,
+        "rules": write_rules(match.rules),
+        "rules_name": match.rules_name,
+        "teams": [without_blanks({"players": t.players, "name": t.name}) for t in match.teams],
+        "first_dealer": match.first_dealer,
+        "abandoned": match.abandoned,
+        "binned": match.binned,
+    }
+    return {**without_blanks(details), "deals": [write_deal(deal) for deal in deals]}

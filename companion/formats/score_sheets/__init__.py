@@ -1,0 +1,1 @@
+"""The score sheets that people already keep, in their own layouts."""

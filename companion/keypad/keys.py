@@ -1,0 +1,149 @@
+"""What each key does to a side. Undo is the exception: it needs the record of earlier taps."""
+
+from dataclasses import replace
+
+from companion.dictation.errors import NotUnderstoodError
+from companion.dictation.side import read_side
+from companion.keypad import fields
+from companion.keypad.fields import Part
+from companion.keypad.numbers import read_number
+from companion.keypad.side import Edit, LaidMeld, Side, TapRefusedError
+from companion.keypad.tap import Key, Tab, Tap
+from companion.keypad.typed import MOST_COUNT, type_into
+from companion.scoring.cards import NATURALS, Card, Cards
+from companion.scoring.melds import Meld, check_melds
+from companion.scoring.problems import errors
+from companion.scoring.rules import BOOK_SIZE, SMALLEST_MELD, WILD, Rules
+
+
+def press(side: Side, tap: Tap, rules: Rules) -> Edit:
+    """The edit that this tap makes. Raises TapRefusedError."""
+    match tap.key:
+        case Key.TYPE:
+            return type_into(side, tap.target, tap.text, tap.seen, rules)
+        case Key.WENT_OUT | Key.NOT_OUT:
+            ticked = fields.TICKED if tap.key is Key.WENT_OUT else None
+            return side.setting({fields.WENT_OUT: ticked})
+        case Key.STEP_UP | Key.STEP_DOWN:
+            return _step(side, tap.target, 1 if tap.key is Key.STEP_UP else -1)
+        case Key.USE_CARDS:
+            parts = [part for part in Part if part == tap.target]
+            return side.setting({n: None for n in side.fields for part in parts if part.owns(n)})
+        case Key.SAY:
+            return _say(side, tap)
+    if tap.tab is Tab.LEFT:
+        _require_cards(side, Part.LEFT)
+        return press_leftover_key(side, tap)
+    _require_cards(side, Part.MELDED)
+    return press_meld_key(side, tap, rules)
+
+
+def _require_cards(side: Side, part: Part) -> None:
+    if part.is_typed(side) or Part.TOTAL.is_typed(side):
+        raise TapRefusedError("This was typed as points. To use cards, erase those points first.")
+
+
+def _step(side: Side, name: str, step: int) -> Edit:
+    if name not in (fields.RED_THREES, fields.PERFECT_CUTS):
+        raise TapRefusedError("This match has no such counter. Reload the page.")
+    _require_cards(side, Part.TOTAL)
+    try:
+        count = read_number(side.fields.get(name) or "0", MOST_COUNT) + step
+    except ValueError:
+        count = max(step, 0)  # the counter shows unreadable text as 0
+    if count < 0:
+        raise TapRefusedError(f"There are no {fields.field_label(name).lower()} to take away.")
+    return side.setting({name: str(count) if count else None})
+
+
+def _say(side: Side, tap: Tap) -> Edit:
+    try:
+        said = read_side(tap.text)
+    except NotUnderstoodError as error:
+        raise TapRefusedError(error.message) from None
+    _require_cards(side, Part.MELDED if said.melds else Part.TOTAL)
+    _require_cards(side, Part.LEFT if said.leftovers else Part.TOTAL)
+    counters = {fields.RED_THREES: said.red_threes, fields.PERFECT_CUTS: said.perfect_cuts}
+    texts = {name: str(count) for name, count in counters.items() if count}
+    if said.went_out:
+        texts[fields.WENT_OUT] = fields.TICKED
+    laid = (LaidMeld(place, meld) for place, meld in enumerate(said.melds, side.next_place))
+    return replace(side.setting(texts), melds_in=tuple(laid), cards_in=said.leftovers)
+
+
+_ORDER = {card: place for place, card in enumerate(Card)}
+
+
+def press_meld_key(side: Side, tap: Tap, rules: Rules) -> Edit:
+    """A key that would make its meld illegal says why and changes nothing."""
+    edit = _edit_melds(side, tap)
+    untouched = [laid.meld for laid in side.laid if laid not in edit.melds_out]
+    after = errors(check_melds(untouched + [laid.meld for laid in edit.melds_in], rules))
+    # A dictated meld can be illegal already, and must stay open to mending.
+    if after and len(after) > len(before := errors(check_melds(side.melds, rules))):
+        raise TapRefusedError(next((e for e in after if e not in before), after[0]).message)
+    return edit
+
+
+def press_leftover_key(side: Side, tap: Tap) -> Edit:
+    if isinstance(tap.key, Card):
+        return Edit(cards_in=(tap.key,))
+    selected = tuple(card for card in side.leftovers if card == tap.target)
+    if not selected or tap.key not in (Key.ONE_LESS, Key.REMOVE):
+        raise TapRefusedError("First tap the leftover card that you want to take away.")
+    return Edit(cards_out=selected if tap.key is Key.REMOVE else selected[:1])
+
+
+def open_meld_hints(side: Side) -> dict[str, str]:
+    """What each key that starts a meld will do on the Open melds tab."""
+    keys: dict[str, Card | None] = {**{rank: rank for rank in NATURALS}, Key.WILD_MELD: None}
+    unfinished = _unfinished(side)
+    return {key: "+1" if rank in unfinished else f"×{SMALLEST_MELD}" for key, rank in keys.items()}
+
+
+def _edit_melds(side: Side, tap: Tap) -> Edit:
+    key = tap.key
+    if key is Key.WILD_MELD:
+        return _lay(side, tap, Card.DEUCE)
+    if isinstance(key, Card) and not key.is_wild:
+        return _lay(side, tap, key)
+    selected = next((laid for laid in side.laid if tap.target in laid.handles), None)
+    if selected is None:
+        raise TapRefusedError("First tap the book or meld that you want to change.")
+    if key is Key.REMOVE:
+        return Edit(melds_out=(selected,))
+    changed = _changed_cards(selected.meld, key, tap.tab)
+    return Edit((selected,), (LaidMeld(selected.place, _sorted(changed), selected.taps),))
+
+
+def _lay(side: Side, tap: Tap, card: Card) -> Edit:
+    begun = _unfinished(side).get(None if card.is_wild else card)
+    if tap.tab is Tab.OPEN and begun:
+        longer = _sorted((*begun.meld.cards, card))
+        return Edit((begun,), (LaidMeld(begun.place, longer, (*begun.taps, tap.id)),))
+    size = BOOK_SIZE if tap.tab is Tab.BOOKS else SMALLEST_MELD
+    return Edit(melds_in=(LaidMeld(side.next_place, Meld((card,) * size), (tap.id,)),))
+
+
+def _changed_cards(meld: Meld, key: Card | Key, tab: Tab) -> Cards:
+    # Sorted, a meld leads with a natural, or with a deuce if it is wild.
+    cards = _sorted(meld.cards).cards
+    if key is Key.ONE_MORE:
+        return (cards[0], *cards)
+    if not isinstance(key, Card):
+        return cards[1:] or cards
+    if tab is Tab.OPEN or not meld.is_book:
+        return (*cards, key)
+    if meld.kind != WILD:
+        return (*cards[1:], key)
+    if set(cards) == {key}:
+        raise TapRefusedError(f"That book is all {key.plural} already.")
+    return (*cards[1:], key) if key is Card.JOKER else (key, *cards[:-1])
+
+
+def _unfinished(side: Side) -> dict[Card | None, LaidMeld]:
+    return {laid.meld.rank: laid for laid in side.laid if not laid.meld.is_book}
+
+
+def _sorted(cards: Cards) -> Meld:
+    return Meld(tuple(sorted(cards, key=_ORDER.__getitem__)))

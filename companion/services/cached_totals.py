@@ -1,0 +1,54 @@
+"""The columns that cache what a match's deals come to, for quick lists and statistics."""
+
+from collections import Counter
+from typing import Any
+
+from companion.formats.score_sheets.build_matches import FINAL_TOTALS
+from companion.scoring.match import name_key
+from companion.scoring.pad import Pad
+from companion.scoring.rules import DIRTY, WILD
+from companion.scoring.story import comeback
+from companion.storage.models import Result, Status, rules_key
+
+
+def match_totals(pad: Pad, settings: str) -> dict[str, Any]:
+    match = pad.match
+    unfinished = Status.ABANDONED if match.abandoned else Status.PLAYING
+    return {
+        "status": Status.FINISHED if pad.finished else unfinished,
+        "day": match.played.toordinal() if match.played else 0,
+        "note_key": name_key(match.note),
+        "rules_key": rules_key(settings),
+    }
+
+
+def team_totals(pad: Pad, team: int) -> dict[str, Any]:
+    entries = [scored.deal.entries[team] for scored in pad.deals]
+    itemised = [entry for entry in entries if entry.total is None]
+    books: Counter[str] = Counter()
+    for entry in itemised:
+        books.update(entry.tally(pad.match.rules).books)
+    scores = [scored.scores[team].total for scored in pad.deals]
+    deal_scores = [] if pad.match.rules_name == FINAL_TOTALS else scores
+    return {
+        "scores": scores,
+        "total": pad.totals[team],
+        "result": _result(pad, team),
+        "deals": len(deal_scores),
+        "best_deal": max(deal_scores, default=0),
+        "comeback": comeback(pad, team),
+        "itemised_deals": len(itemised),
+        "clean_books": books.total() - books[DIRTY] - books[WILD],
+        "dirty_books": books[DIRTY],
+        "wild_books": books[WILD],
+        "known_endings": sum(scored.deal.ending_is_known for scored in pad.deals),
+        "times_out": sum(entry.went_out for entry in entries),
+    }
+
+
+def _result(pad: Pad, team: int) -> Result | None:
+    if not pad.finished:
+        return None
+    if team not in pad.winners:
+        return Result.LOST
+    return Result.WON if len(pad.winners) == 1 else Result.DRAWN

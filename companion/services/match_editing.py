@@ -1,0 +1,80 @@
+"""What every change to a match has in common: its lock, its caches and its list of changes."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import select
+
+from companion.keypad.side import Side
+from companion.scoring.pad import Pad, score_match
+from companion.services.cached_totals import match_totals, team_totals
+from companion.services.errors import NotFoundError
+from companion.services.groups import lock_group
+from companion.storage.database import db, writing
+from companion.storage.models import (
+    PUBLISHED,
+    Change,
+    Draft,
+    MatchRecord,
+    dump_rules,
+    now,
+)
+
+
+def find_match(group_id: int, match_id: int, *, lock: bool = False) -> MatchRecord:
+    record = db.session.get(MatchRecord, match_id, with_for_update=lock or None)
+    if record is None or record.group_id != group_id or record.visibility not in PUBLISHED:
+        raise NotFoundError
+    return record
+
+
+@contextmanager
+def editing_match(
+    group_id: int, match_id: int, *, with_group: bool = False
+) -> Iterator[MatchRecord]:
+    """Change a match under its lock, then bring up to date all that follows from it."""
+    with writing():
+        if with_group:  # always before a match's lock, or two changes could deadlock
+            lock_group(group_id)
+        record = find_match(group_id, match_id, lock=True)
+        yield record
+        touch(record)
+        pad = score_match(record.to_match())
+        _assign(record, match_totals(pad, dump_rules(record.rules)))
+        for team in record.teams:
+            _assign(team, team_totals(pad, team.position))
+        open_next_deal(record.id, pad)
+
+
+def touch(record: MatchRecord) -> None:
+    """Tell the phones that are polling."""
+    record.revision += 1
+    if record.is_in_play:  # mending an old match must not draw the scoreboard to it
+        record.touched_at = now()
+
+
+def log_change(record: MatchRecord, description: str, **details: Any) -> None:
+    db.session.add(Change(match_id=record.id, description=description, **details))
+
+
+def stored_deal(document: dict[str, Any]) -> dict[str, Any]:
+    """A stored deal stands: a later change may flag it, but never drops it."""
+    return {**document, "stands": True}
+
+
+def open_draft(match_id: int, number: int) -> Draft | None:
+    query = select(Draft).filter_by(match_id=match_id, number=number, is_open=True)
+    return db.session.scalar(query)
+
+
+def open_next_deal(match_id: int, pad: Pad) -> None:
+    """Ahead of time, so that opening the keypad changes nothing and all phones share one."""
+    if not pad.finished and open_draft(match_id, pad.next_deal) is None:
+        sides = [Side()] * len(pad.match.teams)
+        db.session.add(Draft(match_id=match_id, number=pad.next_deal, sides=sides))
+
+
+def _assign(record: object, columns: Mapping[str, Any]) -> None:
+    for name, value in columns.items():
+        setattr(record, name, value)

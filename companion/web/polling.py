@@ -1,0 +1,28 @@
+"""Pages that keep up with other phones by polling with the revision that they show."""
+
+from typing import Any
+
+from flask import Response, abort, render_template, request
+
+from companion.services.drafts import DealInProgress, digest
+from companion.storage.models import MatchRecord
+from companion.web.context import from_htmx
+
+
+def match_revision(record: MatchRecord | None) -> str:
+    return f"{record.id}.{record.revision}" if record else "none"
+
+
+def side_revision(deal: DealInProgress, team: int) -> str:
+    return f"{match_revision(deal.record)}.{digest(deal.draft.stored_sides[team])}"
+
+
+def stop_if_shown(revision: str) -> None:
+    """Most polls end here, before any scoring is done."""
+    if from_htmx() and request.args.get("revision") == revision:
+        abort(Response(status=204))
+
+
+def render_live(template: str, revision: str, poll_url: str, **context: Any) -> str:
+    """The whole page, or for htmx only its `bar` and `live` blocks."""
+    return render_template(template, revision=revision, poll_url=poll_url, **context)

@@ -1,0 +1,98 @@
+"""Inviting phones, and joining."""
+
+from urllib.parse import urlsplit
+
+import segno
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf import FlaskForm
+from markupsafe import Markup
+
+from companion.services import groups
+from companion.web.access import Access, let_in, let_watch, open_to
+from companion.web.addresses import is_loopback, phone_urls
+from companion.web.context import config, group_id, number_arg
+from companion.web.forms.fields import add_error, text_field
+
+blueprint = Blueprint("joining", __name__)
+
+_OUTDATED = "That invitation is no longer good. Ask for a new one."
+
+
+class JoinForm(FlaskForm):
+    code = text_field("Short code", 40, description="Six letters and digits.")
+
+
+@blueprint.route("/join", methods=["GET", "POST"])
+@open_to(Access.STRANGER)
+def join() -> ResponseReturnValue:
+    form, status = JoinForm(), 422 if request.method == "POST" else 200
+    if form.validate_on_submit():
+        try:
+            invited, to_watch = groups.group_by_code(
+                form.code.data or "", request.remote_addr or ""
+            )
+        except groups.TooManyGuessesError as error:
+            add_error(form.code, str(error))
+            status = 429
+        else:
+            if invited and to_watch:
+                let_watch(invited)
+                return redirect(url_for("pad.watch"))
+            if invited:
+                let_in(invited)
+                return redirect(url_for("home.index"))
+            add_error(form.code, "That is not the code. Look again under “Add a phone”.")
+    return render_template("joining/join.html", form=form), status
+
+
+@blueprint.get("/join/<token:token>")
+@open_to(Access.STRANGER)
+def accept(token: str) -> ResponseReturnValue:
+    """The redirect takes the invitation out of the address bar."""
+    if invited := groups.invited_group_id(token):
+        let_in(groups.find_group(invited))
+        return redirect(url_for("home.index"))
+    flash(_OUTDATED)
+    return redirect(url_for(".join"))
+
+
+@blueprint.get("/watch/<token:token>")
+@open_to(Access.STRANGER)
+def accept_to_watch(token: str) -> ResponseReturnValue:
+    if watched := groups.group_by_watch_token(token):
+        let_watch(watched)
+        return redirect(url_for("pad.watch", match=number_arg("match")))
+    flash(_OUTDATED)
+    return redirect(url_for(".join"))
+
+
+@blueprint.get("/invite")
+def invite() -> str:
+    group, urls = groups.find_group(group_id()), phone_urls(config())
+    if not config().public_url and not is_loopback(urlsplit(request.host_url).hostname):
+        urls = list(dict.fromkeys([request.host_url.rstrip("/"), *urls]))  # known to work
+    asked = request.args.get("address")
+    return render_template(
+        "joining/invite.html",
+        group=group,
+        watch_code=groups.watch_code(group),
+        urls=urls,
+        base=asked if asked in urls else next(iter(urls), None),
+        match_id=number_arg("match"),
+        qr_code=_qr_code,
+    )
+
+
+@blueprint.post("/invite/renew")
+def renew() -> ResponseReturnValue:
+    group = groups.find_group(group_id())
+    groups.renew_invitation(group)
+    let_in(group)
+    flash("This is the new invitation. Every other phone and screen must join again.")
+    return redirect(url_for(".invite"))
+
+
+def _qr_code(url: str, title: str) -> Markup:
+    code = segno.make(url, error="m")
+    return Markup(code.svg_inline(omitsize=True, light="#fff", title=title, svgclass="qr"))

@@ -1,0 +1,89 @@
+"""A match's names, date, rules and place, and the list of what changed."""
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from companion.scoring.pad import score_match
+from companion.services import deals, history, matches
+from companion.services.errors import RefusedError
+from companion.services.house_rules import available_rules, find_rules
+from companion.services.match_editing import find_match
+from companion.services.players import known_players
+from companion.web.context import group_id
+from companion.web.forms.matches import DetailsForm
+
+blueprint = Blueprint("match_settings", __name__, url_prefix="/matches/<int:match_id>")
+
+
+@blueprint.route("/details", methods=["GET", "POST"])
+def details(match_id: int) -> ResponseReturnValue:
+    record = find_match(group_id(), match_id)
+    form = DetailsForm(record.to_match(with_deals=False))
+    if form.validate_on_submit():
+        try:
+            matches.edit_details(group_id(), match_id, form.teams, form.day, form.note.data or "")
+            return _to_pad(match_id)
+        except RefusedError as error:
+            form.form_errors.append(str(error))
+    players = known_players(group_id())
+    page = render_template("match_settings/details.html", record=record, form=form, players=players)
+    return page, 422 if form.is_submitted() else 200
+
+
+@blueprint.get("/rules")
+def preview_rules(match_id: int) -> str:
+    record = find_match(group_id(), match_id)
+    chosen = find_rules(group_id(), key) if (key := request.args.get("rules")) else None
+    return render_template(
+        "match_settings/rules.html",
+        record=record,
+        available=available_rules(group_id()),
+        chosen=chosen,
+        before=score_match(record.to_match()),
+        after=chosen and matches.rescored(record, chosen.rules),
+    )
+
+
+@blueprint.post("/rules")
+def change_rules(match_id: int) -> ResponseReturnValue:
+    matches.change_rules(group_id(), match_id, find_rules(group_id(), request.form["rules"]))
+    return _to_pad(match_id)
+
+
+@blueprint.post("/<any(abandon, resume):action>")
+def abandon(match_id: int, action: str) -> ResponseReturnValue:
+    matches.set_abandoned(group_id(), match_id, abandoned=action == "abandon")
+    return _to_pad(match_id)
+
+
+@blueprint.post("/<any(bin, restore):action>")
+def bin_or_restore(match_id: int, action: str) -> ResponseReturnValue:
+    matches.set_binned(group_id(), match_id, binned=action == "bin")
+    return _to_pad(match_id)
+
+
+@blueprint.get("/changes")
+def changes(match_id: int) -> str:
+    record = find_match(group_id(), match_id)
+    listed = history.changes_of(match_id)
+    return render_template(
+        "match_settings/changes.html",
+        record=record,
+        changes=listed,
+        undoable=[change for change in listed if deals.can_undo(record, change)],
+        taps=history.taps_of(match_id),
+    )
+
+
+@blueprint.post("/changes/<int:change_id>/undo")
+def undo(match_id: int, change_id: int) -> ResponseReturnValue:
+    try:
+        deals.undo_correction(group_id(), match_id, change_id)
+        flash("The deal is back as it was.")
+    except RefusedError as error:
+        flash(str(error))
+    return redirect(url_for(".changes", match_id=match_id))
+
+
+def _to_pad(match_id: int) -> ResponseReturnValue:
+    return redirect(url_for("pad.show", match_id=match_id))

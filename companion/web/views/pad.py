@@ -1,0 +1,81 @@
+"""The score pad, on a phone and on a watch-only screen."""
+
+from typing import Any
+
+from flask import Blueprint, render_template, url_for
+
+from companion.scoring.pad import score_match
+from companion.scoring.story import comeback, turning_point
+from companion.services.drafts import DealInProgress, unsaved_corrections
+from companion.services.history import latest_match
+from companion.services.match_editing import find_match, open_draft
+from companion.services.records import records_broken
+from companion.services.statistics import load_results, player_names
+from companion.storage.models import MatchRecord, Visibility
+from companion.web import charts
+from companion.web.access import Access, open_to
+from companion.web.context import from_htmx, group_id, number_arg
+from companion.web.polling import match_revision, render_live, stop_if_shown
+from companion.web.session import last_team, remember
+
+blueprint = Blueprint("pad", __name__)
+
+
+@blueprint.get("/matches/<int:match_id>")
+def show(match_id: int) -> str:
+    record = find_match(group_id(), match_id)
+    stop_if_shown(revision := match_revision(record))
+    context = _pad_context(record)
+    pad, deal = context["pad"], context["deal"]
+    context["unsaved"] = unsaved_corrections(record)
+    if deal:
+        context["team_to_count"] = _team_to_count(deal)
+        if not from_htmx():
+            remember(match=match_id)
+    if pad.finished:
+        context |= {
+            "chart": charts.running_totals(pad),
+            "bars": charts.source_bars(pad),
+            "turning_point": turning_point(pad),
+            "comeback": comeback(pad, pad.winners[0]),
+        }
+    return render_live("pad/show.html", revision, url_for(".show", match_id=match_id), **context)
+
+
+@blueprint.get("/matches/<int:match_id>/records")
+def new_records(match_id: int) -> str:
+    """Fetched after the pad, which so stays quick however long the history grows."""
+    find_match(group_id(), match_id)
+    broken = records_broken(load_results(group_id()), match_id)
+    return render_template("pad/_records.html", broken=broken, names=player_names(group_id()))
+
+
+@blueprint.get("/watch")
+@open_to(Access.WATCHER)
+def watch() -> str:
+    """One match, or by default whichever was touched last."""
+    match_id = number_arg("match")
+    record = find_match(group_id(), match_id) if match_id else latest_match(group_id())
+    if record and record.visibility == Visibility.BIN:
+        record = None
+    stop_if_shown(revision := match_revision(record))
+    context = _pad_context(record) if record else {}
+    return render_live("pad/watch.html", revision, url_for(".watch", match=match_id), **context)
+
+
+def _team_to_count(deal: DealInProgress) -> int | None:
+    """The one that this phone was at, or else one that no other phone is at."""
+    waiting = deal.still_counting()
+    choices = (last_team(deal.draft.id), deal.next_team(), *waiting)
+    return next((team for team in choices if team in waiting), None)
+
+
+def _pad_context(record: MatchRecord) -> dict[str, Any]:
+    pad = score_match(record.to_match())
+    draft = open_draft(record.id, pad.next_deal) if record.is_in_play else None
+    return {
+        "record": record,
+        "pad": pad,
+        "match": pad.match,
+        "deal": draft and DealInProgress(draft, record),
+    }

@@ -1,0 +1,76 @@
+import pytest
+
+from companion.keypad.numbers import read_numbers
+from companion.keypad.side import Side
+from companion.keypad.typed import read_fields
+from companion.scoring.entry import Entry, Tally
+from companion.scoring.rules import STANDARD
+
+
+def read(**fields):
+    return read_fields(Side(fields=fields), STANDARD)
+
+
+@pytest.mark.parametrize(
+    ("text", "points"),
+    [
+        ("1,250", 1250),
+        (" 85 ", 85),
+        ("70+35 + 170", 275),
+        ("100-5", 95),
+        ("0", 0),
+        ("\uff18\uff15", 85),
+    ],
+)
+def test_points_as_people_type_them(text, points):
+    assert (read(meld_points=text).entry.melded, read(meld_points=text).mistakes) == (
+        Tally({}, points),
+        {},
+    )
+
+
+@pytest.mark.parametrize("text", ["30", "-30", "−30", "- 30", "-10-20"])
+def test_a_minus_before_leftover_points_is_understood(text):
+    assert read(left_points=text).entry.left == 30
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("lots", "not a number"),
+        ("12.5", "not a whole number"),
+        ("1,25", "not a whole number"),
+        ("-50", "below zero"),
+        ("70 35", "needs one +"),
+        ("70+", "needs one +"),
+        ("1e3", "not a number"),
+        ("100001", "too large"),
+    ],
+)
+def test_what_is_no_number_is_named_and_never_read_as_zero(text, cause):
+    assert cause in read(meld_points=text).mistakes["meld_points"]
+
+
+def test_cards_can_be_counted_by_value_but_not_twice():
+    assert read(meld_5="3", meld_50="2", left_100="1").entry == Entry(Tally({}, 115), 100)
+    assert "Clear one" in read(meld_5="3", meld_points="15").mistakes["meld_points"]
+
+
+def test_an_adjustment_needs_points_and_a_reason():
+    assert list(read(adjustment="-50").mistakes) == ["reason"]
+    assert list(read(reason="Peeked").mistakes) == ["adjustment"]
+
+
+def test_a_total_of_zero_is_an_entry_and_a_blank_is_not():
+    assert (read(total="0").entry.is_empty, read().entry.is_empty) == (False, True)
+
+
+@pytest.mark.parametrize("text", ["0,2500", "0, 2,500", "0 2500"])
+def test_lists_of_numbers(text):
+    assert read_numbers(text, 9999) == [0, 2500]
+
+
+@pytest.mark.parametrize("text", ["5,000", "90,120, 150"])
+def test_an_ambiguous_comma_is_not_guessed_at(text):
+    with pytest.raises(ValueError, match="with spaces"):
+        read_numbers(text, 99_999)
