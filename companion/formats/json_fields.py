@@ -1,12 +1,14 @@
 """Typed access to a JSON object, with errors that say where."""
 
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
 
 from companion.formats.reading import LARGEST_SCORE, UnreadableError
 from companion.scoring.match import tidy_text
 from companion.scoring.values import switch, whole_number
 from companion.scoring.wording import listed, quoted
+
+T = TypeVar("T")
 
 
 class Fields:
@@ -26,17 +28,17 @@ class Fields:
     def error(self, message: str, key: str = "") -> UnreadableError:
         return UnreadableError(f"{self.place}{f', {key}' if key else ''}: {message}")
 
-    def number(self, key: str, least: int = 0, most: int = LARGEST_SCORE) -> int:
+    def parse(self, key: str, parser: Callable[..., T], *arguments: object) -> T:
         try:
-            return whole_number(self.values.get(key, 0), least, most)
+            return parser(*arguments)
         except ValueError as error:
             raise self.error(str(error), key) from None
 
+    def number(self, key: str, least: int = 0, most: int = LARGEST_SCORE) -> int:
+        return self.parse(key, whole_number, self.values.get(key, 0), least, most)
+
     def flag(self, key: str) -> bool:
-        try:
-            return switch(self.values.get(key, False))
-        except ValueError as error:
-            raise self.error(str(error), key) from None
+        return self.parse(key, switch, self.values.get(key, False))
 
     def text(self, key: str, longest: int) -> str:
         return tidy_text(self.raw_text(key, longest))

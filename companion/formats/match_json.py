@@ -7,18 +7,35 @@ from datetime import date
 from typing import Any
 
 from companion.formats import reading
-from companion.formats.deal_json import read_deal, without_blanks, write_deal
+from companion.formats.deal_json import (
+    BOOK_KEYS,
+    TALLY_KEYS,
+    deal_from_json,
+    deal_to_json,
+    without_blanks,
+)
 from companion.formats.json_fields import Fields
-from companion.formats.reading import MOST_DEALS_IN_A_MATCH, UnreadableError, read_json
+from companion.formats.reading import (
+    LARGEST_COUNT,
+    LARGEST_SCORE,
+    LONGEST_CARDS,
+    MOST_DEALS_IN_A_MATCH,
+    UnreadableError,
+    read_json,
+)
+from companion.scoring.cards import NATURALS, parse_cards
 from companion.scoring.match import (
     LONGEST_NAME,
     LONGEST_NOTE,
+    LONGEST_REASON,
     MOST_PLAYERS,
+    Deal,
     Match,
     Team,
     check_seats,
     tidy_text,
 )
+from companion.scoring.melds import parse_meld
 from companion.scoring.pad import score_match
 from companion.scoring.rules import STANDARD
 from companion.scoring.settings import read_rules, write_rules
@@ -37,6 +54,17 @@ _MATCH_KEYS = (
     "binned",
     "deals",
 )
+_COUNT_KEYS = (*BOOK_KEYS, "red_threes", "perfect_cuts")
+_ITEMISED_KEYS = (
+    "melds",
+    *TALLY_KEYS,
+    "leftovers",
+    "leftover_points",
+    "red_threes",
+    "perfect_cuts",
+)
+_ENTRY_KEYS = (*_ITEMISED_KEYS, "went_out", "adjustment", "total")
+_EXCLUDED_BY = {"total": _ITEMISED_KEYS, "melds": TALLY_KEYS, "leftovers": ("leftover_points",)}
 
 
 def read_match_file(content: bytes) -> list[Match]:
@@ -77,7 +105,7 @@ def _read_match(fields: Fields) -> Match:
     return Match(
         teams=teams,
         deals=tuple(
-            read_deal(deal, len(teams), f"{fields.place}, deal {number}")
+            _read_deal(deal, len(teams), f"{fields.place}, deal {number}")
             for number, deal in enumerate(fields.items("deals", MOST_DEALS_IN_A_MATCH), 1)
         ),
         rules=rules,
@@ -105,6 +133,59 @@ def _read_date(fields: Fields) -> date | None:
         raise fields.error(f"{quoted(text)} is not a date like 2026-03-14.", "played") from None
 
 
+def _read_deal(document: object, team_count: int, place: str) -> Deal:
+    fields = Fields(document, place, ("teams", "ruling", "stands"))
+    entries = fields.items("teams", LARGEST_COUNT)
+    if len(entries) != team_count:
+        raise fields.error(f"Expected an entry for each of {team_count} teams, not {len(entries)}.")
+    teams = [
+        _checked_entry(Fields(entry, f"{place}, team {number}", _ENTRY_KEYS))
+        for number, entry in enumerate(entries, 1)
+    ]
+    ruling = fields.text("ruling", LONGEST_REASON)
+    return deal_from_json({"teams": teams, "ruling": ruling, "stands": fields.flag("stands")})
+
+
+def _checked_entry(fields: Fields) -> dict[str, object]:
+    for key, excluded in _EXCLUDED_BY.items():
+        if key in fields and (clashing := [other for other in excluded if other in fields]):
+            raise fields.error(f"Give either {key} or {clashing[0]}, not both.")
+    return {key: _checked_value(fields, key) for key in fields.values}
+
+
+def _checked_value(entry: Fields, key: str) -> object:
+    match key:
+        case "melds":
+            return _checked_melds(entry)
+        case "leftovers":
+            symbols = entry.raw_text(key, LONGEST_CARDS)
+            entry.parse(key, parse_cards, symbols)
+            return symbols
+        case "rank_books":
+            ranks = Fields(entry.values[key], f"{entry.place}, {key}", NATURALS)
+            return {rank: ranks.number(rank, most=LARGEST_COUNT) for rank in ranks.values}
+        case "adjustment":
+            fields = Fields(entry.values[key], f"{entry.place}, {key}", ("points", "reason"))
+            reason = fields.text("reason", LONGEST_REASON)
+            if not reason or "points" not in fields:
+                raise fields.error("An adjustment needs both points and a reason.")
+            return {"points": fields.number("points", least=-LARGEST_SCORE), "reason": reason}
+        case "went_out":
+            return entry.flag(key)
+        case "total":
+            return entry.number(key, least=-LARGEST_SCORE)
+    return entry.number(key, most=LARGEST_COUNT if key in _COUNT_KEYS else LARGEST_SCORE)
+
+
+def _checked_melds(entry: Fields) -> list[str]:
+    melds = entry.items("melds", LARGEST_COUNT)
+    for meld in melds:
+        if not isinstance(meld, str) or not meld.strip() or len(meld) > LONGEST_CARDS:
+            raise entry.error(f'{quoted(meld)} is not a meld such as "K K K".', "melds")
+        entry.parse("melds", parse_meld, meld)
+    return melds
+
+
 def _write_match(match: Match) -> dict[str, Any]:
     deals = match.deals
     if any(deal.stands for deal in deals):  # worth saying only where it decides something
@@ -122,4 +203,4 @@ def _write_match(match: Match) -> dict[str, Any]:
         "abandoned": match.abandoned,
         "binned": match.binned,
     }
-    return {**without_blanks(details), "deals": [write_deal(deal) for deal in deals]}
+    return {**without_blanks(details), "deals": [deal_to_json(deal) for deal in deals]}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from companion.formats.deal_json import write_deal
+from companion.formats.deal_json import deal_to_json
 from companion.keypad.fields import TICKED, WENT_OUT
 from companion.keypad.typed import side_from
 from companion.scoring.pad import score_match
@@ -108,7 +108,7 @@ def _close_if_sound(deal: DealInProgress, *, confirmed: bool = False, ruling: st
     if not scored.counts or (scored.deal.nobody_went_out and not confirmed):
         return
     record, draft = deal.record, deal.draft
-    document = stored_deal(write_deal(scored.deal))
+    document = stored_deal(deal_to_json(scored.deal))
     draft.is_open = False
     if draft.is_correction:
         _replace_deal(record, draft.number, document, "corrected", draft.id)

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from sqlalchemy import insert
 
-from companion.formats.deal_json import write_deal
+from companion.formats.deal_json import deal_to_json
 from companion.scoring.match import name_key
 from companion.scoring.pad import Pad
 from companion.scoring.settings import rules_title
@@ -44,7 +44,7 @@ class NewMatch:
             for position, team in enumerate(match.teams)
         ]
         deals = [
-            {"number": number, "document": stored_deal(write_deal(deal))}
+            {"number": number, "document": stored_deal(deal_to_json(deal))}
             for number, deal in enumerate(match.deals, 1)
         ]
         return cls(pad, details | match_totals(pad, settings) | columns, teams, deals)

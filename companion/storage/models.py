@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import JSON, BigInteger, ForeignKey, Index, MetaData, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship, validates
 
-from companion.formats.deal_json import read_deal
+from companion.formats.deal_json import deal_from_json
 from companion.keypad.side import Side
 from companion.scoring.match import Match, Team, name_key
 from companion.scoring.rules import Rules
@@ -225,7 +225,7 @@ class MatchRecord(HasRules, Base):
         deals = self.deals if with_deals else []
         return Match(
             teams=tuple(team.to_team() for team in self.teams),
-            deals=tuple(read_deal(deal.document, len(self.teams)) for deal in deals),
+            deals=tuple(deal_from_json(deal.document) for deal in deals),
             rules=self.rules,
             rules_name=self.rules_name,
             played=self.played,

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import TypeVar
 
 from companion.formats.cells import read_number, read_text, read_tick
-from companion.formats.deal_json import LARGEST_COUNT, LONGEST_CARDS
 from companion.formats.export.rows import BOOK_HEADINGS, Heading
 from companion.formats.grid import CellError, Row
+from companion.formats.reading import LARGEST_COUNT, LONGEST_CARDS
 from companion.scoring.cards import Cards, parse_cards
 from companion.scoring.entry import Adjustment, Entry, Tally
 from companion.scoring.match import LONGEST_REASON
