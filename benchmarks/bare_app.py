@@ -6,8 +6,10 @@ from pathlib import Path
 
 from flask import Flask, request
 
-from companion.storage.database import connect, db, sqlite_url
+from companion.config import Config
+from companion.storage.database import connect, db
 from companion.storage.models import WrongCode
+from companion.storage.startup import prepare_database
 from companion.web.server import serve
 
 app = Flask(__name__)
@@ -21,9 +23,7 @@ def commit_one_row() -> str:
 
 
 if __name__ == "__main__":
-    connect(app, sqlite_url(Path(sys.argv[1])))
-    with app.app_context():
-        db.create_all()
+    connect(app, prepare_database(Config(Path(sys.argv[1]))))
     listener = socket.create_server(("127.0.0.1", 0))
     print(listener.getsockname()[1], flush=True)
     serve(app, listener)

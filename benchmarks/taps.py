@@ -22,13 +22,13 @@ TAP_AND_WAIT_FOR_PAINT = """key => new Promise((resolve) => {
     if (total() === before) return;
     observer.disconnect();
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
-  }).observe(document.querySelector("#bar"), { childList: true, subtree: true });
+  }).observe(document.querySelector("#bar"), { characterData: true, subtree: true });
   document.querySelector(`.dock [data-key="${key}"]`).click();
 })"""
 
 
 def reply(folder: Path) -> Iterator[str]:
-    command = [sys.executable, "-m", "benchmarks.bare_app", str(folder / "bare.sqlite")]
+    command = [sys.executable, "-m", "benchmarks.bare_app", str(folder / "bare")]
     taps, bare = [], []
     with Server(folder) as server, subprocess.Popen(command, stdout=subprocess.PIPE) as yardstick:
         try:

@@ -13,7 +13,7 @@ _CHECKOUT = Path(__file__).parent.parent
 
 
 class ConfigError(ValueError):
-    pass
+    """A setting cannot be used. The message names it."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Config:
     @classmethod
     def from_environment(cls, data_dir: Path | None = None) -> Self:
         return cls(
-            (data_dir or _default_data_dir()).expanduser().absolute(),
+            _folder((data_dir or _default_data_dir()).expanduser().absolute()),
             os.environ.get("COMPANION_DATABASE_URL", ""),
             _public_url(os.environ.get("COMPANION_PUBLIC_URL", "").rstrip("/")),
             _poll_seconds(os.environ.get("COMPANION_POLL_SECONDS") or "1"),
@@ -44,6 +44,14 @@ def _default_data_dir() -> Path:
     if (_CHECKOUT / "instance").is_dir() and (_CHECKOUT / "pyproject.toml").is_file():
         return _CHECKOUT / "instance"
     return user_data_path("hand-and-foot-companion", appauthor=False)
+
+
+def _folder(path: Path) -> Path:
+    if file := next(filter(os.path.isfile, (path, *path.parents)), None):
+        raise ConfigError(
+            f"{file} is a file. Name the folder of the scores, with --data or COMPANION_DATA."
+        )
+    return path
 
 
 def _public_url(text: str) -> str:

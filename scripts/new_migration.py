@@ -5,7 +5,8 @@ import sys
 from alembic import command
 from sqlalchemy import make_url
 
-from companion.storage.schema import alembic_config, direct_connection, known_versions, migrate
+from companion.storage.database import direct_connection
+from companion.storage.schema import alembic_config, known_versions, migrate
 
 if __name__ == "__main__":
     with direct_connection(make_url("sqlite://")) as connection:

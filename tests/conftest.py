@@ -1,13 +1,17 @@
 import os
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from companion.cli import main
 from companion.config import Config
 from companion.services.groups import only_group
+from companion.storage.backups import restore_backup
 from companion.storage.database import db
 from companion.web import create_app
 from tests.support.app import Visitor, scratch_database
+from tests.support.database import file_of, filled_database
 
 settings.register_profile(
     "seeded",
@@ -54,3 +58,35 @@ def group_id(app):
 @pytest.fixture
 def client(app):
     return app.test_client()
+
+
+@pytest.fixture
+def on_sqlite(tmp_path):
+    """A filled database that is SQLite in every run."""
+    return filled_database(tmp_path / "sqlite")
+
+
+@pytest.fixture
+def backup(tmp_path):
+    return file_of(filled_database(tmp_path / "stick"))
+
+
+@pytest.fixture
+def filled(config, backup):
+    restore_backup(config, backup)
+    return config
+
+
+@pytest.fixture
+def companion(monkeypatch, capsys):
+    """Runs a command in this process."""
+
+    def run(config, *arguments):
+        monkeypatch.setenv("COMPANION_DATA", str(config.data_dir))
+        monkeypatch.setenv("COMPANION_DATABASE_URL", config.database_url)
+        monkeypatch.setenv("COMPANION_PUBLIC_URL", config.public_url)
+        status = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return run

@@ -1,5 +1,7 @@
 """The `companion` command."""
 
+import io
+import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -36,6 +38,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in _OWN_OPTIONS):
         arguments.insert(0, "serve")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # whose encoding may lack a player's letters
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # to clean up as after Ctrl+C
     try:
         return companion.main(arguments, "companion", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:

@@ -1,5 +1,7 @@
-"""Commands on the stored matches: import, export, backup and restore."""
+"""Commands on the stored scores: import, export, backup, restore and group."""
 
+import os
+import shutil
 import sys
 from itertools import chain, islice
 from pathlib import Path
@@ -24,6 +26,9 @@ from companion.formats.preview import Choices, Reading, Role
 from companion.formats.reading import UnreadableError
 from companion.scoring.pad import score_match
 from companion.scoring.wording import counted, listed, quoted
+
+if TYPE_CHECKING:
+    from companion.storage.models import Group
 
 _OTHER_SPREADSHEETS = ("xls", "ods", "numbers")
 _SQLITE_FILE = b"SQLite format 3\0"
@@ -96,7 +101,7 @@ def export(
         return
     try:
         _check_may_replace(output, has_matches=bool(first))
-        output.write_bytes(content)
+        _write(output, content)
     except OSError as error:
         raise click.ClickException(f"{output}: {error.strerror}.") from None
 
@@ -138,6 +143,35 @@ def restore(file: Path | None, data: Path | None) -> None:
     click.echo("Restored." + (f" What it replaced is kept in {replaced}" if replaced else ""))
 
 
+@click.group()
+def group() -> None:
+    """Host several groups, each with its own invitation."""
+
+
+@group.command()
+@click.argument("name")
+@data_option
+def add(name: str, data: Path | None) -> None:
+    """Add a group. With more than one, this computer needs an invitation too."""
+    from companion.services.groups import add_group
+
+    config = load_config(data)
+    with opened_app(config):
+        click.echo(_describe(add_group(name), config))
+
+
+@group.command("list")
+@data_option
+def list_(data: Path | None) -> None:
+    """Show each group with its short code and invitation."""
+    from companion.services.groups import all_groups
+
+    config = load_config(data)
+    with opened_app(config):
+        for each in all_groups():
+            click.echo(_describe(each, config))
+
+
 def _format_of(output: Path | None) -> str:
     suffix = output.suffix.lower().removeprefix(".") if output else ""
     if suffix in _OTHER_SPREADSHEETS:
@@ -156,6 +190,18 @@ def _check_may_replace(output: Path, *, has_matches: bool) -> None:
         raise click.ClickException(
             f"There are no matches to replace {output} with. Check --data and --group."
         )
+
+
+def _write(output: Path, content: bytes) -> None:
+    from companion.storage.files import replacing
+
+    if output.exists() and not (output.is_file() and os.access(output, os.W_OK)):
+        output.write_bytes(content)  # a pipe or a device, or else it raises the right error
+        return
+    with replacing(output.resolve()) as successor:
+        if output.exists():
+            shutil.copymode(output, successor)
+        successor.write_bytes(content)
 
 
 def _read(content: bytes, day_first: bool | None, columns: tuple[str, ...]) -> Reading:
@@ -186,39 +232,6 @@ def _roles(correction: str, read: Reading) -> dict[str, Role]:
 def _show_progress(stored: int, to_store: int) -> None:
     if sys.stderr.isatty():
         click.echo(f"\r{stored:,} of {to_store:,}", nl=stored == to_store, err=True)
-
-
-if TYPE_CHECKING:
-    from companion.storage.models import Group
-
-
-@click.group()
-def group() -> None:
-    """Host several groups, each with its own invitation."""
-
-
-@group.command()
-@click.argument("name")
-@data_option
-def add(name: str, data: Path | None) -> None:
-    """Add a group. With more than one, this computer needs an invitation too."""
-    from companion.services.groups import add_group
-
-    config = load_config(data)
-    with opened_app(config):
-        click.echo(_describe(add_group(name), config))
-
-
-@group.command("list")
-@data_option
-def list_(data: Path | None) -> None:
-    """Show each group with its short code and invitation."""
-    from companion.services.groups import all_groups
-
-    config = load_config(data)
-    with opened_app(config):
-        for each in all_groups():
-            click.echo(_describe(each, config))
 
 
 def _describe(hosted: "Group", config: Config) -> str:

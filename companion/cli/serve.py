@@ -2,7 +2,6 @@
 
 import errno
 import os
-import signal
 import socket
 import sys
 import webbrowser
@@ -65,7 +64,6 @@ def _run(config: Config, *, open_browser: bool) -> None:
             db.session.close()  # or PostgreSQL would hold this reader's locks for good
             if open_browser and _has_screen():
                 Thread(target=webbrowser.open, args=[own_url(config) + path], daemon=True).start()
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
             with suppress(KeyboardInterrupt):
                 serve_forever(app, listener)
 
@@ -115,6 +113,7 @@ def _print_qr_code(url: str) -> None:
     import segno
 
     with suppress(UnicodeEncodeError):  # the address and short code follow in any case
+        "▀▄█".encode(sys.stdout.encoding)
         segno.make(url).terminal(compact=True, border=2)
 
 

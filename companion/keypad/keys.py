@@ -15,6 +15,8 @@ from companion.scoring.melds import Meld, check_melds
 from companion.scoring.problems import errors
 from companion.scoring.rules import BOOK_SIZE, SMALLEST_MELD, WILD, Rules
 
+_ORDER = {card: place for place, card in enumerate(Card)}
+
 
 def press(side: Side, tap: Tap, rules: Rules) -> Edit:
     """The edit that this tap makes. Raises TapRefusedError."""
@@ -33,9 +35,9 @@ def press(side: Side, tap: Tap, rules: Rules) -> Edit:
             return _say(side, tap)
     if tap.tab is Tab.LEFT:
         _require_cards(side, Part.LEFT)
-        return press_leftover_key(side, tap)
+        return _press_leftover_key(side, tap)
     _require_cards(side, Part.MELDED)
-    return press_meld_key(side, tap, rules)
+    return _press_meld_key(side, tap, rules)
 
 
 def _require_cards(side: Side, part: Part) -> None:
@@ -71,10 +73,7 @@ def _say(side: Side, tap: Tap) -> Edit:
     return replace(side.setting(texts), melds_in=tuple(laid), cards_in=said.leftovers)
 
 
-_ORDER = {card: place for place, card in enumerate(Card)}
-
-
-def press_meld_key(side: Side, tap: Tap, rules: Rules) -> Edit:
+def _press_meld_key(side: Side, tap: Tap, rules: Rules) -> Edit:
     """A key that would make its meld illegal says why and changes nothing."""
     edit = _edit_melds(side, tap)
     untouched = [laid.meld for laid in side.laid if laid not in edit.melds_out]
@@ -85,7 +84,7 @@ def press_meld_key(side: Side, tap: Tap, rules: Rules) -> Edit:
     return edit
 
 
-def press_leftover_key(side: Side, tap: Tap) -> Edit:
+def _press_leftover_key(side: Side, tap: Tap) -> Edit:
     if isinstance(tap.key, Card):
         return Edit(cards_in=(tap.key,))
     selected = tuple(card for card in side.leftovers if card == tap.target)

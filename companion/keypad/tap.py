@@ -1,10 +1,18 @@
-"""A tap, as a phone sends it."""
+"""A tap, and the batch of them that a phone posts as JSON."""
 
+import json
+import re
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from typing import Any
 
+from companion.dictation.errors import LONGEST_TEXT
 from companion.keypad.fields import field_label
 from companion.scoring.cards import Card
+from companion.scoring.match import tidy_text
+
+MOST_TAPS = 50
+TOKEN_PATTERN = r"[A-Za-z0-9_-]{1,64}"
 
 
 class Tab(StrEnum):
@@ -46,6 +54,11 @@ class Tap:
     seen: str | None = ""  # what a typed field held before; None if the phone cannot know
     follows: str = ""  # this phone's last keystroke in that field
 
+    @property
+    def refers_to(self) -> str:
+        """The id of the earlier tap that this one undoes or follows, if any."""
+        return self.target if self.key is Key.UNDO else self.follows
+
     def describe(self) -> str:
         if isinstance(self.key, Card):
             return f"{self.tab.label}: {self.key.singular}"
@@ -64,3 +77,55 @@ class Tap:
             Key.UNDO: "Undo",
         }
         return words[self.key]
+
+
+_KEYS: dict[str, Card | Key] = {key.value: key for key in (*Card, *Key)}
+
+
+def read_batch(text: str) -> tuple[list[Tap], list[str]]:
+    """The taps, and the ids of unreadable ones, which must not hold up the rest for ever.
+
+    Raises ValueError if this is no batch at all.
+    """
+    try:
+        items = json.loads(text)
+    except RecursionError:
+        raise ValueError("The batch nests too deeply.") from None
+    if not isinstance(items, list) or len(items) > MOST_TAPS:
+        raise ValueError(f"A batch is a list of at most {MOST_TAPS} taps.")
+    taps, unreadable = [], []
+    for item in items:
+        tap_id = _token(item.get("id") if isinstance(item, dict) else None)
+        try:
+            taps.append(_read_tap(tap_id, item))
+        except (KeyError, ValueError):
+            unreadable.append(tap_id)
+    return taps, unreadable
+
+
+def _read_tap(tap_id: str, item: dict[str, Any]) -> Tap:
+    if type(item["team"]) is not int:
+        raise ValueError("A team is a number.")
+    return Tap(
+        id=tap_id,
+        draft=_token(item["draft"]),
+        team=item["team"],
+        key=_KEYS[_text(item["key"])],
+        tab=Tab(_text(item.get("tab", Tab.BOOKS))),
+        target=_token(item["target"]) if item.get("target") else "",
+        text=_text(item.get("text", "")),
+        follows=_token(item["follows"]) if item.get("follows") else "",
+        seen=_text(item.get("seen", "")),
+    )
+
+
+def _token(value: object) -> str:
+    if not isinstance(value, str) or not re.fullmatch(TOKEN_PATTERN, value):
+        raise ValueError("An id is up to 64 letters, digits, dashes and underscores.")
+    return value
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str) or len(value) > LONGEST_TEXT:
+        raise ValueError(f"Text has at most {LONGEST_TEXT} characters.")
+    return tidy_text(value)

@@ -71,6 +71,18 @@ def all_settings(rules: Rules) -> dict[str, Any]:
     return settings
 
 
+def rules_from_settings(settings: Mapping[str, Any]) -> Rules:
+    """The inverse of `all_settings`. It checks nothing, so that stored rules always open."""
+    values = {name: _frozen(value, getattr(STANDARD, name)) for name, value in settings.items()}
+    for name in _PER_DEAL:
+        if name in values and not isinstance(values[name], tuple):
+            values[name] = (values[name],)
+    values["books_to_go_out"] = _without_zeros(values["books_to_go_out"])
+    if values["pile_take"] == WHOLE_PILE:
+        values["pile_take"] = None
+    return Rules(**values)
+
+
 def changed_settings(rules: Rules) -> dict[str, Any]:
     """The settings that differ from the standard."""
     standard = all_settings(STANDARD)
@@ -96,6 +108,21 @@ def _plain(value: Any) -> Any:
     return value.value if isinstance(value, StrEnum) else value
 
 
+def _frozen(value: Any, standard: object = None) -> Any:
+    if isinstance(value, list):
+        return tuple(map(_frozen, value))
+    if isinstance(value, dict):
+        return MappingProxyType({**standard, **value} if isinstance(standard, Mapping) else value)
+    return type(standard)(value) if isinstance(standard, StrEnum) else value
+
+
+def _without_zeros(deals: Iterable[Mapping[str, int]]) -> tuple[Mapping[str, int], ...]:
+    return tuple(
+        MappingProxyType({kind: books[kind] for kind in BOOK_KINDS if books.get(kind)})
+        for books in deals
+    )
+
+
 def _override(base: Rules, settings: Mapping[str, object]) -> Rules:
     changes: dict[str, Any] = {}
     for name, value in settings.items():
@@ -117,10 +144,7 @@ def _merge(name: str, current: Any, value: object) -> Any:
     new = _READERS[name](value)
     if name == "books_to_go_out":
         deals = new if isinstance(value, list) else [{**books, **new[0]} for books in current]
-        return tuple(
-            MappingProxyType({kind: books[kind] for kind in BOOK_KINDS if books.get(kind)})
-            for books in deals
-        )
+        return _without_zeros(deals)
     return MappingProxyType({**current, **new}) if isinstance(current, Mapping) else new
 
 

@@ -56,7 +56,7 @@ class Terms:
 
     @property
     def cards_dealt(self) -> int:
-        """To this team."""
+        """How many cards this team is dealt."""
         return self.team_size * sum(self.rules.pile_sizes)
 
     def missing_books(self, books: Mapping[str, int]) -> dict[str, int]:

@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import Any
 
-from companion.formats.score_sheets.build_matches import FINAL_TOTALS
 from companion.scoring.match import name_key
 from companion.scoring.pad import Pad
 from companion.scoring.rules import DIRTY, WILD
@@ -29,7 +28,7 @@ def team_totals(pad: Pad, team: int) -> dict[str, Any]:
     for entry in itemised:
         books.update(entry.tally(pad.match.rules).books)
     scores = [scored.scores[team].total for scored in pad.deals]
-    deal_scores = [] if pad.match.rules_name == FINAL_TOTALS else scores
+    deal_scores = [] if pad.match.final_totals_only else scores
     return {
         "scores": scores,
         "total": pad.totals[team],

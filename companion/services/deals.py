@@ -21,9 +21,9 @@ def finish_side(group_id: int, draft_id: str, team: int) -> DealInProgress:
     with _editing_deal(group_id, draft_id, team) as deal:
         if deal.draft.is_open:
             _refuse(deal.reasons_not_to_save(team) or deal.broken_rules(team))
-            deal.sides[team] = deal.sides[team].marked(finished=True)
+            deal.set_side(team, deal.sides[team].marked(finished=True))
             if not deal.still_counting():
-                _close_if_sound(deal)
+                _save_if_legal(deal)
     return deal
 
 
@@ -32,7 +32,7 @@ def confirm_deal(
 ) -> DealInProgress:
     """Close a deal on the table's word: who went out, else that the stock ran out, or a ruling.
 
-    `seen` is the version of the count that the table was looking at.
+    `seen` is the version of the deal that the table was looking at.
     """
     with _editing_deal(group_id, draft_id, went_out or 0) as deal:
         if deal.draft.is_open:
@@ -40,12 +40,17 @@ def confirm_deal(
                 _refuse(deal.reasons_not_to_save(team))
             if seen != deal.version:
                 raise RefusedError("Another phone has just changed this deal. Look at it again.")
-            _refuse([f"{deal.match.labels[team]} must finish first." for team in deal.awaited()])
+            _refuse(
+                [
+                    f"{deal.match.labels[team]} must finish first."
+                    for team in deal.teams_to_wait_for()
+                ]
+            )
             if went_out is not None and deal.scored().deal.nobody_went_out:
                 side = deal.sides[went_out]
                 out = side.edited(side.setting({WENT_OUT: TICKED}))
-                deal.sides[went_out] = out.marked(finished=True)
-            _close_if_sound(deal, confirmed=True, ruling=ruling)
+                deal.set_side(went_out, out.marked(finished=True))
+            _save_if_legal(deal, confirmed=True, ruling=ruling)
     return deal
 
 
@@ -56,7 +61,7 @@ def begin_correction(group_id: int, match_id: int, number: int) -> Draft:
             raise NotFoundError
         draft = open_draft(match_id, number)
         if draft is None:
-            sides = [side_from(entry) for entry in record.to_match().deals[number - 1].entries]
+            sides = tuple(map(side_from, record.to_match().deals[number - 1].entries))
             draft = Draft(match_id=match_id, number=number, is_correction=True, sides=sides)
             db.session.add(draft)
     return draft
@@ -89,9 +94,7 @@ def can_undo(record: MatchRecord, change: Change) -> bool:
 @contextmanager
 def _editing_deal(group_id: int, draft_id: str, team: int = 0) -> Iterator[DealInProgress]:
     with editing_match(group_id, find_deal(group_id, draft_id, team).record.id):
-        deal = find_deal(group_id, draft_id, team)
-        yield deal
-        deal.draft.sides = deal.sides
+        yield find_deal(group_id, draft_id, team)
 
 
 def _refuse(reasons: list[str]) -> None:
@@ -99,7 +102,7 @@ def _refuse(reasons: list[str]) -> None:
         raise RefusedError(" ".join(reasons))
 
 
-def _close_if_sound(deal: DealInProgress, *, confirmed: bool = False, ruling: str = "") -> None:
+def _save_if_legal(deal: DealInProgress, *, confirmed: bool = False, ruling: str = "") -> None:
     if any(map(deal.reasons_not_to_save, range(len(deal.sides)))):
         return
     if not deal.scored().is_flagged:

@@ -1,11 +1,9 @@
 """A deal being counted, as the screens and the other services see it."""
 
 import hashlib
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-from sqlalchemy import bindparam, or_, select
-from sqlalchemy.orm import contains_eager
+from sqlalchemy import select
 
 from companion.keypad.fields import field_label
 from companion.keypad.side import Side
@@ -18,46 +16,44 @@ from companion.scoring.score import score_entry
 from companion.scoring.terms import Terms
 from companion.services.errors import NotFoundError
 from companion.storage.database import db
-from companion.storage.models import PUBLISHED, Draft, MatchRecord, Status, Visibility
-
-# Built once, because every tap and poll runs them.
-_DRAFT = (
-    select(Draft)
-    .join(Draft.match)
-    .where(Draft.id == bindparam("draft"), MatchRecord.group_id == bindparam("group"))
-    .where(or_(*(MatchRecord.visibility == visibility for visibility in PUBLISHED)))
-)
-_WITH_MATCH = _DRAFT.options(contains_eager(Draft.match))
-_LOCK_MATCH = _DRAFT.with_only_columns(MatchRecord.id).with_for_update(of=MatchRecord)
+from companion.storage.models import Draft, MatchRecord, Status, Visibility
 
 
-@dataclass(frozen=True)
 class DealInProgress:
-    draft: Draft
-    record: MatchRecord
+    """A draft, read by the rules of its match. It lasts for one request."""
 
-    @property
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.record = draft.match
+
+    @cached_property
     def match(self) -> Match:
-        """Without its deals."""
-        return _table(self.draft.id, self.record.revision)[0]
+        """The teams and the rules. Its saved deals are not loaded."""
+        return self.record.to_match(with_deals=False)
 
-    @property
+    @cached_property
     def terms(self) -> tuple[Terms, ...]:
-        return _table(self.draft.id, self.record.revision)[1]
+        number = self.draft.number
+        return self.match.terms(
+            number, [sum(team.scores[: number - 1]) for team in self.record.teams]
+        )
 
     @property
     def minimums_differ(self) -> bool:
         return len({terms.minimum for terms in self.terms}) > 1
 
-    @cached_property
-    def sides(self) -> list[Side]:
+    @property
+    def sides(self) -> tuple[Side, ...]:
         return self.draft.sides
+
+    def set_side(self, team: int, side: Side) -> None:
+        self.draft.sides = (*self.sides[:team], side, *self.sides[team + 1 :])
 
     def reading(self, team: int) -> SideReading:
         return read_fields(self.sides[team], self.match.rules)
 
     def running_total(self, team: int) -> int | None:
-        """None while a typed field cannot be read, which is not the same as 0."""
+        """The side's score so far. None while a typed field cannot be read."""
         reading = self.reading(team)
         return None if reading.mistakes else score_entry(reading.entry, self.terms[team]).total
 
@@ -86,7 +82,7 @@ class DealInProgress:
     def still_counting(self, besides: int | None = None) -> list[int]:
         return [t for t, side in enumerate(self.sides) if not side.finished and t != besides]
 
-    def awaited(self) -> list[int]:
+    def teams_to_wait_for(self) -> list[int]:
         """Teams that could finish and have not. One that the rules refuse waits for a ruling."""
         if self.draft.is_correction:
             return []
@@ -94,8 +90,8 @@ class DealInProgress:
 
     @property
     def version(self) -> str:
-        """Changes with any side, so that an answer can name what it was given about."""
-        return digest(self.draft.stored_sides)
+        """A mark that changes with any side, so that an answer can name what it was given about."""
+        return digest([side.to_json() for side in self.sides])
 
     @property
     def corrected_deal(self) -> Deal | None:
@@ -119,34 +115,26 @@ class DealInProgress:
         return next((t for t in self.still_counting(besides) if not self.sides[t].is_begun), None)
 
 
-@lru_cache(maxsize=512)
-def _table(draft_id: str, _revision: int) -> tuple[Match, tuple[Terms, ...]]:
-    """Who plays and on what terms. Taps leave that alone, and any other change is a revision."""
-    draft = db.session.get_one(Draft, draft_id)
-    match = draft.match.to_match(with_deals=False)
-    totals = [sum(team.scores[: draft.number - 1]) for team in draft.match.teams]
-    return match, match.terms(draft.number, totals)
-
-
 def digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:12]
 
 
 def find_deal(group_id: int, draft_id: str, team: int = 0) -> DealInProgress:
-    draft = db.session.scalar(_WITH_MATCH, {"group": group_id, "draft": draft_id})
-    if draft is None or not 0 <= team < len(draft.stored_sides):
+    draft = db.session.get(Draft, draft_id)
+    if draft is None or not draft.match.is_visible_to(group_id) or not 0 <= team < len(draft.sides):
         raise NotFoundError
-    return DealInProgress(draft, draft.match)
+    return DealInProgress(draft)
+
+
+def lock_deal(group_id: int, draft_id: str, team: int = 0) -> DealInProgress:
+    """Within a transaction, take the lock of the draft's match, and then read the draft."""
+    if db.engine.name != "sqlite":  # which has a single writer anyway
+        its_match = select(MatchRecord.id).join(Draft).where(Draft.id == draft_id)
+        db.session.execute(its_match.with_for_update(of=MatchRecord))
+    return find_deal(group_id, draft_id, team)
 
 
 def unsaved_corrections(record: MatchRecord) -> list[Draft]:
     query = select(Draft).filter_by(match_id=record.id, is_open=True, is_correction=True)
     drafts = db.session.scalars(query.order_by(Draft.number))
-    return [draft for draft in drafts if DealInProgress(draft, record).differs_from_saved]
-
-
-def lock_deal(group_id: int, draft_id: str, team: int = 0) -> DealInProgress:
-    """Within a transaction, the draft as it is once its match is ours."""
-    if db.session.get_bind().dialect.name != "sqlite":  # which has a single writer anyway
-        db.session.execute(_LOCK_MATCH, {"group": group_id, "draft": draft_id})
-    return find_deal(group_id, draft_id, team)
+    return [draft for draft in drafts if DealInProgress(draft).differs_from_saved]

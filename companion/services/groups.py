@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Protocol, TypeVar
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from companion.scoring.match import check_name, name_key, tidy_text
@@ -23,8 +23,6 @@ GUESS_WINDOW = timedelta(minutes=10)
 GUESSES_PER_ADDRESS = 10
 GUESSES_IN_ALL = 100  # an address is easy to change
 
-_INVITED = select(Group.id).where(Group.invitation == bindparam("token"))
-
 
 class _Owned(Protocol):
     @property
@@ -35,7 +33,7 @@ Owned = TypeVar("Owned", bound=_Owned)
 
 
 class TooManyGuessesError(RefusedError):
-    pass
+    """No short code is tried until the wrong ones have expired."""
 
 
 def set_up() -> str:
@@ -81,8 +79,7 @@ def named_group(name: str | None) -> Group:
 
 
 def invited_group_id(token: str) -> int | None:
-    """Every request asks this, so it loads no more than it must."""
-    return db.session.connection().scalar(_INVITED, {"token": token})
+    return db.session.scalar(select(Group.id).filter_by(invitation=token))
 
 
 def find_group(group_id: int) -> Group:
@@ -94,7 +91,7 @@ def group_by_watch_token(token: str) -> Group | None:
 
 
 def watch_code(group: Group) -> str:
-    """For a TV, which has no camera. It changes with the watch-only link."""
+    """A short code for a TV, which has no camera. It changes with the watch-only link."""
     digest = hashlib.sha256(group.watch_token.encode()).digest()
     return "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in digest[:CODE_LENGTH])
 

@@ -40,13 +40,13 @@ class Filters:
 
 
 @dataclass(frozen=True)
-class Page:
+class MatchPage:
     matches: list[MatchRecord]
     number: int
     has_more: bool  # known without counting decades of matches
 
 
-def find_matches(group_id: int, filters: Filters, page: int = 1) -> Page:
+def find_matches(group_id: int, filters: Filters, page: int = 1) -> MatchPage:
     query = _matches(group_id, filters.visibility)
     if player := filters.player or filters.partner:
         theirs = matches_of(player)
@@ -64,18 +64,18 @@ def find_matches(group_id: int, filters: Filters, page: int = 1) -> Page:
         query = query.where(MatchRecord.note_key.contains(word, autoescape=True))
     query = query.order_by(MatchRecord.day.desc(), MatchRecord.id.desc())
     found = list(db.session.scalars(query.offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)))
-    return Page(found[:PAGE_SIZE], page, len(found) > PAGE_SIZE)
+    return MatchPage(found[:PAGE_SIZE], page, len(found) > PAGE_SIZE)
 
 
 def matches_in_play(group_id: int) -> list[MatchRecord]:
-    """Newest first, an order that does not shift under a finger as the tables play."""
+    """The matches in play, newest first, so that they do not shift under a finger."""
     query = _matches(group_id).filter_by(status=Status.PLAYING)
     recent = db.session.scalars(query.order_by(MatchRecord.touched_at.desc()).limit(PAGE_SIZE))
     return sorted(recent, key=lambda record: (record.day, record.id), reverse=True)
 
 
 def latest_match(group_id: int) -> MatchRecord | None:
-    """The one that was played last."""
+    """The match that was played last."""
     return db.session.scalar(_matches(group_id).order_by(MatchRecord.touched_at.desc()).limit(1))
 
 
@@ -93,7 +93,7 @@ def rules_played(group_id: int) -> dict[str, str]:
 
 
 def every_match(group_id: int) -> Iterator[Match]:
-    """Oldest first, the bin included."""
+    """All of a group's matches, oldest first and the bin included."""
     query = (
         select(MatchRecord)
         .where(MatchRecord.group_id == group_id, MatchRecord.visibility.in_(PUBLISHED))
@@ -113,7 +113,7 @@ def changes_of(match_id: int) -> list[Change]:
 
 
 def taps_of(match_id: int) -> dict[str, list[TapRecord]]:
-    """By draft."""
+    """A match's taps, by the id of their draft."""
     query = select(TapRecord).join(Draft).where(Draft.match_id == match_id).order_by(TapRecord.id)
     taps = defaultdict(list)
     for tap in db.session.scalars(query):

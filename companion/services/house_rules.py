@@ -32,7 +32,7 @@ def preset(key: str) -> NamedRules:
 
 
 def available_rules(group_id: int) -> list[NamedRules]:
-    """The group's default comes first."""
+    """The presets and the group's saved rules, with its default first."""
     saved = [
         NamedRules(str(record.id), record.name, record.rules, record.is_default)
         for record in _saved(group_id)
@@ -42,7 +42,7 @@ def available_rules(group_id: int) -> list[NamedRules]:
 
 
 def find_rules(group_id: int, key: str | None) -> NamedRules:
-    """Without a key, the default."""
+    """The rules with this key, or without one the group's default."""
     for named in available_rules(group_id):
         if not key or named.key == key:
             return named
@@ -84,7 +84,7 @@ def make_default(group_id: int, key: str) -> NamedRules:
 
 
 def remove_rules(group_id: int, saved_id: int) -> None:
-    """Matches keep their own copies."""
+    """Delete saved rules. Matches keep their own copies."""
     with editing_group(group_id) as session:
         session.delete(find_owned(SavedRules, group_id, saved_id))
 

@@ -23,7 +23,7 @@ class ImportPlan:
 
 
 def refusals(pads: Sequence[Pad]) -> list[str]:
-    """Any one of them stops the whole import."""
+    """The errors of deals that the rules refuse. Any one stops the whole import."""
     return [
         f"Match {number}, deal {deal.number}: {error.message}"
         for number, pad in enumerate(pads, 1)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
 
 from sqlalchemy import Update, delete, select, update
@@ -17,15 +17,15 @@ from companion.services.groups import editing_group, find_owned
 from companion.services.import_plan import fingerprint, plan_import, refusals
 from companion.services.new_matches import NewMatch, add_matches
 from companion.services.players import delete_players_without_matches
-from companion.storage.database import db
+from companion.storage.database import db, lock_import
 from companion.storage.errors import explain
 from companion.storage.models import (
     PUBLISHED,
     Change,
     Draft,
     Import,
+    ImportStage,
     MatchRecord,
-    Stage,
     TapRecord,
     Visibility,
     now,
@@ -33,7 +33,6 @@ from companion.storage.models import (
 
 BATCH = 50
 PAUSE_SECONDS = 0.01  # SQLite has one writer, so a long delete leaves the tables gaps
-STALLED_AFTER = timedelta(minutes=2)
 UPLOADS_KEPT = timedelta(days=1)
 _LONG_AGO = datetime.fromisoformat("2000-01-01")
 _IMPORTS_LISTED = 20
@@ -42,55 +41,89 @@ _LONGEST_FILENAME = 100
 Progress = Callable[[int, int], None]
 
 
-def upload(group_id: int, filename: str, content: bytes = b"") -> Import:
+def upload(group_id: int, filename: str, content: bytes) -> Import:
     """Keep a file between its preview and its import, where every process can reach it."""
-    with editing_group(group_id) as session:
-        waiting = delete(Import).filter_by(group_id=group_id, stage=Stage.UPLOADED)
-        session.execute(waiting.where(Import.touched_at < now() - UPLOADS_KEPT))
-        name = tidy_text(filename)[:_LONGEST_FILENAME]
-        record = Import(group_id=group_id, filename=name, content=content)
-        session.add(record)
-    return record
+    clean_up(group_id)
+    with editing_group(group_id):
+        return _add(group_id, filename, content)
 
 
 def past_imports(group_id: int) -> list[Import]:
-    query = select(Import).where(Import.group_id == group_id, Import.stage != Stage.UPLOADED)
+    query = select(Import).where(Import.group_id == group_id, Import.stage != ImportStage.UPLOADED)
     return list(db.session.scalars(query.order_by(Import.id.desc()).limit(_IMPORTS_LISTED)))
 
 
-def claim(group_id: int, import_id: int) -> bool:
-    """Mark an import as running. False if it was started before, as by a second tap."""
-    with editing_group(group_id) as session:
+def claim(group_id: int, import_id: int) -> ExitStack | None:
+    """Mark an upload as running, and return its lock. None if a second tap got here late."""
+    clean_up(group_id)
+    with editing_group(group_id):
         record = find_owned(Import, group_id, import_id)
-        if record.stage != Stage.UPLOADED:
-            return False
-        # One at a time, or two imports of one file would not know of each other.
-        running = select(Import).filter_by(group_id=group_id, stage=Stage.RUNNING)
-        for other in session.scalars(running):
-            if other.touched_at > now() - STALLED_AFTER:
-                raise RefusedError(f"{other.filename} is being imported. Wait until it is done.")
-            other.stage, other.failure = Stage.FAILED, "The app stopped in the middle of it."
-        record.stage = Stage.RUNNING
-    return True
+        return _start(record) if record.stage == ImportStage.UPLOADED else None
 
 
-def import_upload(group_id: int, import_id: int, choices: Choices) -> Import:
+def import_upload(group_id: int, import_id: int, choices: Choices, lock: ExitStack) -> Import:
     def read() -> Sequence[Pad]:
         reading = read_file(find_owned(Import, group_id, import_id).content, choices)
         if reading.errors:
             raise RefusedError(reading.errors[0])
         return [score_match(match) for match in reading.matches]
 
-    return _run(group_id, import_id, read)
+    with lock:
+        return _run(group_id, import_id, read)
 
 
 def import_at_once(
     group_id: int, filename: str, pads: Sequence[Pad], progress: Progress | None = None
 ) -> Import:
-    """Without a preview, but as open to undoing as any other."""
-    record = upload(group_id, filename)
-    claim(group_id, record.id)
-    return _run(group_id, record.id, lambda: pads, progress)
+    """Import without a preview. It can be undone like any other import."""
+    clean_up(group_id)
+    with ExitStack() as held:
+        with editing_group(group_id):
+            record = _add(group_id, filename, b"")
+            held.enter_context(_start(record))
+        return _run(group_id, record.id, lambda: pads, progress)
+
+
+def clean_up(group_id: int) -> None:
+    """Delete uploads that nobody imported, and all that an import left when its process died."""
+    imports = select(Import).filter_by(group_id=group_id)
+    expired = (Import.stage == ImportStage.UPLOADED) & (Import.touched_at < now() - UPLOADS_KEPT)
+    in_doubt = imports.where(expired | (Import.stage == ImportStage.RUNNING))
+    if db.session.scalar(in_doubt):
+        with editing_group(group_id) as session:
+            for record in session.scalars(in_doubt).all():
+                if record.stage == ImportStage.UPLOADED:
+                    session.delete(record)
+                elif lock := lock_import(record.id):
+                    lock.close()
+                    _fail(record, "The app stopped in the middle of it. Choose the file again.")
+    _delete_hidden_matches(group_id)
+
+
+def _add(group_id: int, filename: str, content: bytes) -> Import:
+    name = tidy_text(filename)[:_LONGEST_FILENAME]
+    record = Import(group_id=group_id, filename=name, content=content)
+    db.session.add(record)
+    db.session.flush()
+    return record
+
+
+def _start(record: Import) -> ExitStack:
+    # One at a time, or two imports of one file would not know of each other.
+    running = db.session.scalar(
+        select(Import).filter_by(group_id=record.group_id, stage=ImportStage.RUNNING)
+    )
+    lock = None if running else lock_import(record.id)
+    if lock is None:
+        raise RefusedError(
+            f"{(running or record).filename} is being imported. Wait until it is done."
+        )
+    record.stage = ImportStage.RUNNING
+    return lock
+
+
+def _fail(record: Import, reason: str) -> None:
+    record.stage, record.failure, record.content = ImportStage.FAILED, reason, b""
 
 
 def _run(
@@ -101,7 +134,6 @@ def _run(
 ) -> Import:
     """Store a claimed import unseen, in short transactions, then publish it in one."""
     try:
-        _sweep(group_id)
         pads = read()
         if refused := refusals(pads):
             raise RefusedError(refused[0])
@@ -111,36 +143,36 @@ def _run(
             record.to_store, record.content = len(plan.new), b""
         for start in range(0, len(plan.new), BATCH):
             # Worked out between the transactions, which leaves the tables a gap to write in.
-            batch = [_staged(pad, import_id) for pad in plan.new[start : start + BATCH]]
+            batch = [_hidden(pad, import_id) for pad in plan.new[start : start + BATCH]]
             with _running(group_id, import_id) as record:
                 add_matches(group_id, batch)
                 record.stored = start + len(batch)
             if progress:
                 progress(record.stored, record.to_store)
         with _running(group_id, import_id) as record:
-            for staged, visibility in (
+            for hidden, visibility in (
                 (Visibility.HIDDEN, Visibility.SHOWN),
                 (Visibility.HIDDEN_BIN, Visibility.BIN),
             ):
                 db.session.execute(
                     _its_matches(import_id)
-                    .filter_by(visibility=staged)
+                    .filter_by(visibility=hidden)
                     .values(visibility=visibility)
                 )
-            record.stage, record.known = Stage.DONE, plan.known
+            record.stage, record.known = ImportStage.DONE, plan.known
     except BaseException as error:
-        _give_up(group_id, import_id, error)
+        _mark_failed(group_id, import_id, error)
         raise
     return record
 
 
 def undo_import(group_id: int, import_id: int) -> None:
-    """Also cancels a running one. Matches changed since go to the bin, so no work is lost."""
+    """Cancel an import, or remove its matches. Those changed since go to the bin."""
     with editing_group(group_id) as session:
         record = find_owned(Import, group_id, import_id)
-        if record.stage not in (Stage.RUNNING, Stage.DONE):
+        if record.stage not in (ImportStage.RUNNING, ImportStage.DONE):
             return
-        record.stage, record.content = Stage.UNDONE, b""
+        record.stage, record.content = ImportStage.UNDONE, b""
         logged = select(Change).where(Change.match_id == MatchRecord.id)
         tapped = select(TapRecord).join(Draft).where(Draft.match_id == MatchRecord.id)
         changed = logged.exists() | tapped.exists()
@@ -152,43 +184,42 @@ def undo_import(group_id: int, import_id: int) -> None:
             .where(changed)
             .values(visibility=Visibility.BIN, imported_as=None, revision=MatchRecord.revision + 1)
         )
-    _sweep(group_id)
+    _delete_hidden_matches(group_id)
 
 
 @contextmanager
 def _running(group_id: int, import_id: int) -> Iterator[Import]:
     with editing_group(group_id):
         record = find_owned(Import, group_id, import_id)
-        if record.stage != Stage.RUNNING:
+        if record.stage != ImportStage.RUNNING:
             raise RefusedError("The import was cancelled.")
         yield record
 
 
-def _staged(pad: Pad, import_id: int) -> NewMatch:
+def _hidden(pad: Pad, import_id: int) -> NewMatch:
     return NewMatch.of(
         pad,
-        shelf=Visibility.HIDDEN_BIN if pad.match.binned else Visibility.HIDDEN,
+        visibility=Visibility.HIDDEN_BIN if pad.match.binned else Visibility.HIDDEN,
         import_id=import_id,
         imported_as=fingerprint(pad),
         touched_at=_LONG_AGO,  # so that tonight's match stays in front
     )
 
 
-def _give_up(group_id: int, import_id: int, error: BaseException) -> None:
+def _mark_failed(group_id: int, import_id: int, error: BaseException) -> None:
     db.session.rollback()
     with editing_group(group_id):
         record = find_owned(Import, group_id, import_id)
-        if record.stage == Stage.RUNNING:
+        if record.stage == ImportStage.RUNNING:
             told = isinstance(error, RefusedError | UnreadableError)
-            record.failure = str(error) if told else explain(error) or "It was interrupted."
-            record.stage, record.content = Stage.FAILED, b""
-    _sweep(group_id)
+            _fail(record, str(error) if told else explain(error) or "It was interrupted.")
+    _delete_hidden_matches(group_id)
 
 
-def _sweep(group_id: int) -> None:
+def _delete_hidden_matches(group_id: int) -> None:
     """Delete what failed and undone imports left hidden."""
     ended = select(Import.id).where(
-        Import.group_id == group_id, Import.stage.in_((Stage.FAILED, Stage.UNDONE))
+        Import.group_id == group_id, Import.stage.in_((ImportStage.FAILED, ImportStage.UNDONE))
     )
     left = select(MatchRecord.id).where(
         MatchRecord.import_id.in_(ended), MatchRecord.visibility.not_in(PUBLISHED)

@@ -13,7 +13,6 @@ from companion.services.errors import NotFoundError
 from companion.services.groups import lock_group
 from companion.storage.database import db, writing
 from companion.storage.models import (
-    PUBLISHED,
     Change,
     Draft,
     MatchRecord,
@@ -24,7 +23,7 @@ from companion.storage.models import (
 
 def find_match(group_id: int, match_id: int, *, lock: bool = False) -> MatchRecord:
     record = db.session.get(MatchRecord, match_id, with_for_update=lock or None)
-    if record is None or record.group_id != group_id or record.visibility not in PUBLISHED:
+    if record is None or not record.is_visible_to(group_id):
         raise NotFoundError
     return record
 
@@ -39,7 +38,7 @@ def editing_match(
             lock_group(group_id)
         record = find_match(group_id, match_id, lock=True)
         yield record
-        touch(record)
+        notify_phones(record)
         pad = score_match(record.to_match())
         _assign(record, match_totals(pad, dump_rules(record.rules)))
         for team in record.teams:
@@ -47,8 +46,8 @@ def editing_match(
         open_next_deal(record.id, pad)
 
 
-def touch(record: MatchRecord) -> None:
-    """Tell the phones that are polling."""
+def notify_phones(record: MatchRecord) -> None:
+    """Raise the revision that phones poll."""
     record.revision += 1
     if record.is_in_play:  # mending an old match must not draw the scoreboard to it
         record.touched_at = now()
@@ -69,9 +68,9 @@ def open_draft(match_id: int, number: int) -> Draft | None:
 
 
 def open_next_deal(match_id: int, pad: Pad) -> None:
-    """Ahead of time, so that opening the keypad changes nothing and all phones share one."""
+    """Add the next draft ahead of time, so that all phones share it and no GET writes."""
     if not pad.finished and open_draft(match_id, pad.next_deal) is None:
-        sides = [Side()] * len(pad.match.teams)
+        sides = (Side(),) * len(pad.match.teams)
         db.session.add(Draft(match_id=match_id, number=pad.next_deal, sides=sides))
 
 

@@ -6,7 +6,6 @@ from datetime import date
 
 from sqlalchemy import select
 
-from companion.formats.score_sheets.build_matches import FINAL_TOTALS
 from companion.scoring.match import Match, Team, check_seats, name_key
 from companion.scoring.pad import Pad, score_match
 from companion.scoring.rules import Rules
@@ -20,12 +19,12 @@ from companion.services.match_editing import (
     log_change,
 )
 from companion.services.new_matches import NewMatch, add_matches
-from companion.services.players import delete_players_without_matches, find_or_add_players, respell
+from companion.services.players import delete_players_without_matches, find_or_add_players, set_name
 from companion.storage.models import MatchRecord, Status, Visibility
 
 
 def start_match(group_id: int, match: Match, start_token: str | None = None) -> MatchRecord:
-    """The same `start_token` twice gives the same match, while that is in play."""
+    """Add a match. The same `start_token` twice gives the same match, while that is in play."""
     with refusing():
         check_seats(match.teams, match.rules)
     with editing_group(group_id) as session:
@@ -47,8 +46,9 @@ def start_match(group_id: int, match: Match, start_token: str | None = None) -> 
 
 def start_rematch(group_id: int, match_id: int, *, swap: bool, today: date) -> MatchRecord:
     """Every phone that asks for the same rematch on the same day lands in one match."""
-    match = replace(find_match(group_id, match_id).to_match().rematch(swap=swap), played=today)
-    if match.rules_name == FINAL_TOTALS:  # no way to play, only to file a result
+    earlier = find_match(group_id, match_id).to_match()
+    match = replace(earlier.rematch(swap=swap), played=today)
+    if earlier.final_totals_only:  # its rules only hold a result
         usual = find_rules(group_id, None)
         match = replace(match, rules=usual.rules, rules_name=usual.name)
     return start_match(group_id, match, f"rematch:{match_id}:{swap}:{today}")
@@ -70,7 +70,7 @@ def edit_details(
                     respelled[seat.player] = name  # only its letter case differs
                 seat.player = players[name_key(name)]
         for player, name in respelled.items():
-            respell(player, name)
+            set_name(player, name)
         delete_players_without_matches(group_id)
         record.played, record.note = played, note
         if was.teams != tuple(teams):
@@ -94,6 +94,7 @@ def change_rules(group_id: int, match_id: int, chosen: NamedRules) -> None:
         rescored(record, chosen.rules)
         if (record.rules, record.rules_name) != (chosen.rules, chosen.name):
             log_change(record, f"Rules changed from {record.rules_name} to {chosen.name}")
+            record.final_totals_only = False
         record.rules, record.rules_name = chosen.rules, chosen.name
 
 

@@ -21,7 +21,7 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True)
 class NewMatch:
-    """Its rows but for their ids, worked out before any lock is taken."""
+    """The rows of a match but for their ids, worked out before any lock is taken."""
 
     pad: Pad
     match: Row
@@ -38,6 +38,7 @@ class NewMatch:
             "rules_name": match.rules_name or rules_title(match.rules),
             "first_dealer": match.first_dealer,
             "abandoned": match.abandoned,
+            "final_totals_only": match.final_totals_only,
         }
         teams = [
             {"position": position, "name": team.name, **team_totals(pad, position)}
@@ -51,7 +52,7 @@ class NewMatch:
 
 
 def add_matches(group_id: int, new: Sequence[NewMatch]) -> list[int]:
-    """Call it under the group's lock. Returns their ids."""
+    """Insert matches, under the group's lock. Returns their ids."""
     players = find_or_add_players(
         group_id, (name for each in new for name in each.pad.match.seating)
     )
@@ -67,9 +68,9 @@ def add_matches(group_id: int, new: Sequence[NewMatch]) -> list[int]:
         for team_id, team in zip(team_ids, teams, strict=True)
         for position, name in enumerate(team.players)
     ]
-    db.session.connection().execute(insert(Seat), seats)
+    db.session.execute(insert(Seat), seats)
     if deals := [deal | {"match_id": id_} for id_, each in added for deal in each.deals]:
-        db.session.connection().execute(insert(DealRecord), deals)
+        db.session.execute(insert(DealRecord), deals)
     for match_id, each in added:
         open_next_deal(match_id, each.pad)
     return match_ids
@@ -77,4 +78,4 @@ def add_matches(group_id: int, new: Sequence[NewMatch]) -> list[int]:
 
 def _insert(model: type[MatchRecord | TeamRecord], rows: list[Row]) -> list[int]:
     statement = insert(model).returning(model.id, sort_by_parameter_order=True)
-    return list(db.session.connection().scalars(statement, rows))
+    return list(db.session.scalars(statement, rows))

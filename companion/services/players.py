@@ -13,7 +13,7 @@ from companion.storage.models import MatchRecord, Player, Seat, TeamRecord, Visi
 
 
 def known_players(group_id: int) -> list[Player]:
-    """Those who sit in a match that is on show."""
+    """The players of any match outside the bin."""
     seated = (
         select(Seat.player_id)
         .join(TeamRecord)
@@ -50,11 +50,11 @@ def rename_player(group_id: int, player_id: int, name: str) -> None:
                 f"There is a player called {quoted(name)} already. "
                 "If they are one person, merge the two below."
             )
-        respell(player, name)
+        set_name(player, name)
 
 
-def respell(player: Player, name: str) -> None:
-    """In all their matches. Call it under the group's lock."""
+def set_name(player: Player, name: str) -> None:
+    """Rename a player in all their matches, under the group's lock."""
     player.name = name
     _recheck_matches_of(player.id)
 

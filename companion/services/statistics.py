@@ -21,6 +21,9 @@ from companion.storage.models import (
     Visibility,
 )
 
+FORM_LENGTH = 5
+Who = TypeVar("Who")
+
 
 class TeamResult(NamedTuple):
     """How one team did in one finished match."""
@@ -42,7 +45,7 @@ class TeamResult(NamedTuple):
 
 
 def load_results(group_id: int) -> list[TeamResult]:
-    """Oldest first. Unfinished and binned matches count in no result."""
+    """Every team's result in each finished match outside the bin, oldest first."""
     lineup = select(func.aggregate_strings(cast(Seat.player_id, String), " "))
     query = (
         select(
@@ -68,12 +71,8 @@ def player_names(group_id: int) -> dict[int, str]:
     return {player.id: player.name for player in players}
 
 
-FORM_LENGTH = 5
-Who = TypeVar("Who")
-
-
 @dataclass(frozen=True)
-class Results:
+class WinsAndLosses:
     won: int
     drawn: int
     lost: int
@@ -115,7 +114,7 @@ class Rate:
 class PlayerFigures:
     """Results span all rules. Rates hold for one set, since points differ between sets."""
 
-    results: Results
+    results: WinsAndLosses
     form: list[str]  # oldest first
     points: Rate
     clean_books: Rate
@@ -125,13 +124,13 @@ class PlayerFigures:
 
 
 def matches_by_rules(history: Sequence[TeamResult]) -> dict[str, int]:
-    """The most played first."""
+    """How many matches were played by each set of rules, the most played first."""
     rules_by_match = {team.match_id: team.rules_key for team in history}
     return dict(Counter(rules_by_match.values()).most_common())
 
 
 def figures_by_player(history: Sequence[TeamResult], rules_key: str) -> dict[int, PlayerFigures]:
-    """Most wins first."""
+    """Each player's figures, most wins first."""
     theirs = defaultdict(list)
     for team in history:
         for player in team.players:
@@ -140,7 +139,7 @@ def figures_by_player(history: Sequence[TeamResult], rules_key: str) -> dict[int
     return dict(sorted(figures.items(), key=lambda item: _rank(item[1].results)))
 
 
-def partnerships(history: Sequence[TeamResult]) -> dict[tuple[int, ...], Results]:
+def partnerships(history: Sequence[TeamResult]) -> dict[tuple[int, ...], WinsAndLosses]:
     results = defaultdict(list)
     for team in history:
         if len(team.players) > 1:
@@ -148,7 +147,7 @@ def partnerships(history: Sequence[TeamResult]) -> dict[tuple[int, ...], Results
     return _ranked(results)
 
 
-def partners_of(history: Sequence[TeamResult], player: int) -> dict[int, Results]:
+def partners_of(history: Sequence[TeamResult], player: int) -> dict[int, WinsAndLosses]:
     results = defaultdict(list)
     for team in history:
         if player in team.players:
@@ -157,7 +156,7 @@ def partners_of(history: Sequence[TeamResult], player: int) -> dict[int, Results
     return _ranked(results)
 
 
-def head_to_head(history: Sequence[TeamResult], player: int) -> dict[int, Results]:
+def head_to_head(history: Sequence[TeamResult], player: int) -> dict[int, WinsAndLosses]:
     """A win here is finishing ahead of the opponent, whoever took the match."""
     results = defaultdict(list)
     for _, group in groupby(history, attrgetter("match_id")):
@@ -175,7 +174,7 @@ def _figures(teams: Sequence[TeamResult], rules_key: str) -> PlayerFigures:
     results = [team.result for team in teams]
     alike = [team for team in teams if team.rules_key == rules_key]
     return PlayerFigures(
-        results=Results.of(results),
+        results=WinsAndLosses.of(results),
         form=results[-FORM_LENGTH:],
         points=Rate.of(alike, "total", "deals"),
         clean_books=Rate.of(alike, "clean_books", "itemised_deals"),
@@ -185,11 +184,11 @@ def _figures(teams: Sequence[TeamResult], rules_key: str) -> PlayerFigures:
     )
 
 
-def _ranked(results: Mapping[Who, Sequence[str]]) -> dict[Who, Results]:
-    summed = {who: Results.of(theirs) for who, theirs in results.items()}
+def _ranked(results: Mapping[Who, Sequence[str]]) -> dict[Who, WinsAndLosses]:
+    summed = {who: WinsAndLosses.of(theirs) for who, theirs in results.items()}
     return dict(sorted(summed.items(), key=lambda item: _rank(item[1])))
 
 
-def _rank(results: Results) -> tuple[int, float]:
+def _rank(results: WinsAndLosses) -> tuple[int, float]:
     """Wins before the share won, so that one lucky match tops no table."""
     return -results.won, -results.share_won

@@ -4,12 +4,10 @@ import os
 import shutil
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection, func, inspect, select
 from sqlalchemy.exc import DBAPIError
@@ -20,14 +18,16 @@ from companion.storage.database import (
     DATABASE_FILE,
     IN_USE_LOCK,
     database_url,
+    direct_connection,
     sqlite_url,
 )
 from companion.storage.errors import BUSY, DAMAGED, StorageError, explain
+from companion.storage.files import UNFINISHED, replacing, temporary_file
+from companion.storage.ids import continue_after, last_ids
 from companion.storage.postgres_copy import copy_from_postgres, copy_into_postgres
 from companion.storage.schema import (
     begin_exclusively,
     check_is_empty,
-    direct_connection,
     migrate,
     version_of,
 )
@@ -35,9 +35,10 @@ from companion.storage.schema import (
 DAYS_KEPT = 14
 MONTHS_KEPT = 24
 STILL_RUNNING = "The app is running on these scores. Stop it, then restore. Nothing was changed."
-_UNFINISHED = ".unfinished-"
+_PRIVATE = 0o600  # a backup holds the invitations and the key that signs cookies
+_UNKNOWN_IDS = 100_000  # room for those that a lost database may have given out
 _ABANDONED_AFTER = timedelta(days=1)
-_PATIENCE_MS = 500  # for an app that is just stopping
+_WAIT_MS = 500  # for an app that is just stopping
 _OWN_TABLE = "taps"  # in every version, whereas any program may have a version table
 
 
@@ -49,18 +50,18 @@ class BackupReason(StrEnum):
 
 
 def list_backups(config: Config) -> list[Path]:
-    """Oldest first."""
+    """The files in the backups folder, oldest first."""
     return sorted(_folder(config).glob("*.sqlite"))
 
 
-def make_backup(config: Config, occasion: BackupReason, target: Path | None = None) -> Path:
-    """Safe while the app runs. A backup appears whole, or not at all."""
+def make_backup(config: Config, reason: BackupReason, target: Path | None = None) -> Path:
+    """Copy the scores, also while the app runs. A backup appears whole, or not at all."""
     if not config.database_url and not has_sqlite_file(config):
         raise StorageError(f"There are no scores in {config.data_dir} to back up.")
     if target and not os.access(target.parent, os.W_OK):
         raise StorageError(f"{target.parent} cannot be written to. Choose another folder.")
-    target = target or _new_path(config, occasion)
-    with _scratch_file(target.parent) as copy:
+    target = target or _new_path(config, reason)
+    with replacing(target, _PRIVATE) as copy:
         if config.database_url:
             copy_from_postgres(database_url(config), copy)
         else:
@@ -69,15 +70,15 @@ def make_backup(config: Config, occasion: BackupReason, target: Path | None = No
             if not is_intact(connection):
                 raise StorageError(DAMAGED)
             connection.exec_driver_sql("PRAGMA journal_mode=DELETE")  # one file, with no log
-        copy.replace(target)
+            _drop_uploads(connection)
     return target
 
 
 def make_daily_backup(config: Config) -> None:
-    """Unless today has one. Older ones are thinned out only once the new one is whole."""
+    """Make today's backup if it is missing, and only then delete old ones."""
     if not _daily_backups(config, f"{local_time():%Y-%m-%d}"):
         _remove_unfinished(config)
-        _thin_out(config, make_backup(config, BackupReason.DAILY))
+        _delete_old_backups(config, make_backup(config, BackupReason.DAILY))
 
 
 def has_sqlite_file(config: Config) -> bool:
@@ -103,9 +104,10 @@ def local_time() -> datetime:
 def restore_backup(config: Config, backup: Path) -> Path | None:
     """Check the backup, then put it in place. Returns where the replaced scores are kept."""
     _check_app_is_stopped(config)
-    with _scratch_file(_made_folder(config)) as copy:
+    with temporary_file(_made_folder(config), _PRIVATE) as copy:
         _check_and_upgrade(backup, copy)
         replaced = _keep_current(config)
+        _skip_used_ids(copy, replaced)
         if config.database_url:
             copy_into_postgres(copy, database_url(config))
         else:
@@ -117,8 +119,8 @@ def _daily_backups(config: Config, day: str = "????-??-??") -> list[Path]:
     return sorted(_folder(config).glob(f"{day}-*-{BackupReason.DAILY}.sqlite"))
 
 
-def _thin_out(config: Config, newest: Path) -> None:
-    """The newest is named, because a Raspberry Pi's clock can be wrong after a power cut."""
+def _delete_old_backups(config: Config, newest: Path) -> None:
+    """`newest` is passed in, because a Raspberry Pi's clock can be wrong after a power cut."""
     daily = _daily_backups(config)
     last_of_month = {path.name[: len("2026-03")]: path for path in daily}
     kept = {newest, *daily[-DAYS_KEPT:], *list(last_of_month.values())[-MONTHS_KEPT:]}
@@ -127,8 +129,8 @@ def _thin_out(config: Config, newest: Path) -> None:
 
 
 def _remove_unfinished(config: Config) -> None:
-    """What a backup left behind when the app was stopped in the middle of it."""
-    for scratch in _folder(config).glob(f"{_UNFINISHED}*"):
+    """Delete what a backup left behind when the app was stopped in the middle of it."""
+    for scratch in _folder(config).glob(f"{UNFINISHED}*"):
         if scratch.stat().st_mtime < time.time() - _ABANDONED_AFTER.total_seconds():
             shutil.rmtree(scratch, ignore_errors=True)
 
@@ -140,10 +142,10 @@ def _check_app_is_stopped(config: Config) -> None:
     try:
         with direct_connection(database_url(config)) as connection:
             if config.database_url:
-                connection.exec_driver_sql(f"SET lock_timeout = {_PATIENCE_MS}")
+                connection.exec_driver_sql(f"SET lock_timeout = {_WAIT_MS}")
                 connection.execute(select(func.pg_advisory_xact_lock(IN_USE_LOCK)))
             else:
-                connection.exec_driver_sql(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {_WAIT_MS}")
                 connection.exec_driver_sql("PRAGMA locking_mode = EXCLUSIVE")
                 connection.exec_driver_sql("BEGIN EXCLUSIVE")
     except DBAPIError as error:
@@ -192,22 +194,33 @@ def _keep_current(config: Config) -> Path | None:
     return folder
 
 
+def _drop_uploads(copy: Connection) -> None:
+    """A file that awaits its import is no score, and may be far larger than them all."""
+    if inspect(copy).has_table("imports"):
+        copy.exec_driver_sql("DELETE FROM imports WHERE stage = 'uploaded'")
+        copy.exec_driver_sql("UPDATE imports SET content = x'' WHERE length(content) > 0")
+    if copy.exec_driver_sql("PRAGMA freelist_count").scalar():
+        copy.exec_driver_sql("VACUUM")
+
+
+def _skip_used_ids(copy: Path, replaced: Path | None) -> None:
+    with direct_connection(sqlite_url(copy)) as connection:
+        if replaced and replaced.is_file():
+            with direct_connection(sqlite_url(replaced)) as old:
+                used = last_ids(old)
+        else:
+            used = {table: last + _UNKNOWN_IDS for table, last in last_ids(connection).items()}
+        continue_after(connection, used)
+
+
 def _copy_sqlite(source: Path, target: Path) -> None:
-    # Without a mode, SQLite would make up an empty source where there is none.
-    uri = f"{source.absolute().as_uri()}?mode=rw"
+    source.stat()  # or SQLite would make up an empty source where there is none
     with (
-        closing(sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS)) as reader,
+        closing(sqlite3.connect(source, timeout=BUSY_SECONDS)) as reader,
         closing(sqlite3.connect(target, timeout=BUSY_SECONDS)) as writer,
     ):
+        writer.execute("PRAGMA fullfsync=ON")
         reader.backup(writer)
-
-
-@contextmanager
-def _scratch_file(folder: Path) -> Iterator[Path]:
-    with TemporaryDirectory(dir=folder, prefix=_UNFINISHED) as scratch:
-        path = Path(scratch, DATABASE_FILE)
-        path.touch(mode=0o600)  # a backup holds the invitations and the key that signs cookies
-        yield path
 
 
 def _folder(config: Config) -> Path:
@@ -220,5 +233,5 @@ def _made_folder(config: Config) -> Path:
     return _folder(config)
 
 
-def _new_path(config: Config, occasion: BackupReason) -> Path:
-    return _made_folder(config) / f"{local_time():%Y-%m-%d-%H%M%S-%f}-{occasion}.sqlite"
+def _new_path(config: Config, reason: BackupReason) -> Path:
+    return _made_folder(config) / f"{local_time():%Y-%m-%d-%H%M%S-%f}-{reason}.sqlite"

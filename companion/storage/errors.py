@@ -19,6 +19,10 @@ DAMAGED = (
     "The database is damaged, and has been left as it is. "
     "Stop the app, then run “companion restore” to see the backups and bring one back."
 )
+MOVED = (
+    "The files of the scores were moved or deleted while the app was running, so nothing more can "
+    "be kept. Put them back. If they are gone, export your matches now, before you stop the app."
+)
 BUSY = "The database is busy with another program. Wait a moment, then try again."
 UNREACHABLE = (
     "The PostgreSQL server cannot be reached. "
@@ -53,6 +57,7 @@ _BY_SQLSTATE = {
 _BY_ERRNO: dict[int | None, str] = {
     errno.ENOSPC: DISK_FULL,
     errno.EDQUOT: DISK_FULL,
+    errno.EFBIG: DISK_FULL,
     errno.EIO: DISK_FULL,
     errno.EACCES: READ_ONLY,
     errno.EPERM: READ_ONLY,
@@ -63,11 +68,11 @@ _BY_ERRNO: dict[int | None, str] = {
 
 
 class StorageError(Exception):
-    """The message says what to do."""
+    """The scores cannot be read or kept. The message says what to do."""
 
 
 def explain(error: BaseException) -> str | None:
-    """Plain words for a fault of the machine. None for a fault of this program."""
+    """Plain words for trouble with the machine. None for a bug in this program."""
     cause = error.orig if isinstance(error, DBAPIError) else error
     if isinstance(cause, StorageError):
         return str(cause)

@@ -8,22 +8,39 @@ from enum import StrEnum, auto
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, ForeignKey, Index, MetaData, UniqueConstraint
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    ForeignKey,
+    Index,
+    MetaData,
+    TypeDecorator,
+    UniqueConstraint,
+    false,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship, validates
 
 from companion.formats.deal_json import deal_from_json
 from companion.keypad.side import Side
 from companion.scoring.match import Match, Team, name_key
 from companion.scoring.rules import Rules
-from companion.scoring.settings import all_settings, read_rules
+from companion.scoring.settings import all_settings, changed_settings, rules_from_settings
 
 LARGEST_ID = 2**31 - 1
+# Every table with a numbered id takes this, or SQLite would give out a deleted row's id again.
+NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
+# Later settings are stored only where they differ from the standard. So adding one leaves the
+# text of stored rules alone, and with it the key by which statistics group matches.
+_ALWAYS_STORED = """all_red_threes_bonus book_bonus books_grow books_to_go_out card_values decks
+    going_out_bonus jokers_per_deck last_discard max_wilds minimums minimums_by_score
+    partner_in_foot perfect_cut_bonus pile_before_opening pile_sizes pile_take pile_wild_top
+    red_three_bonus red_threes_need_meld target_score wild_limit wild_melds"""
 
 
 class Visibility(StrEnum):
     SHOWN = auto()
     BIN = auto()
-    # Part of an import that is unfinished or undone, and bound for the shelves above.
+    # Part of an import that is unfinished or undone, and would otherwise be shown, or in the bin.
     HIDDEN = auto()
     HIDDEN_BIN = auto()
 
@@ -43,14 +60,14 @@ class Result(StrEnum):
     LOST = auto()
 
 
-class Outcome(StrEnum):
+class TapOutcome(StrEnum):
     KEPT = auto()
     REFUSED = auto()
     COLLIDED = auto()
     LATE = auto()
 
 
-class Stage(StrEnum):
+class ImportStage(StrEnum):
     UPLOADED = auto()
     RUNNING = auto()
     DONE = auto()
@@ -59,7 +76,7 @@ class Stage(StrEnum):
 
 
 def now() -> datetime:
-    """UTC, stored without a zone because SQLite has none."""
+    """The time in UTC, stored without a zone because SQLite has none."""
     return datetime.now(UTC).replace(tzinfo=None)
 
 
@@ -67,7 +84,7 @@ def new_token() -> str:
     return secrets.token_urlsafe(16)
 
 
-def _owner(column: str, **options: Any) -> Mapped[Any]:
+def _parent(column: str, **options: Any) -> Mapped[Any]:
     return mapped_column(ForeignKey(column, ondelete="CASCADE"), **options)
 
 
@@ -110,7 +127,9 @@ class HasRules:
 
 
 def dump_rules(rules: Rules) -> str:
-    return json.dumps(all_settings(rules), sort_keys=True, separators=(",", ":"))
+    names = {*_ALWAYS_STORED.split(), *changed_settings(rules)}
+    settings = {name: value for name, value in all_settings(rules).items() if name in names}
+    return json.dumps(settings, sort_keys=True, separators=(",", ":"))
 
 
 def rules_key(settings: str) -> str:
@@ -119,7 +138,7 @@ def rules_key(settings: str) -> str:
 
 @lru_cache(maxsize=256)
 def _load_rules(settings: str) -> Rules:
-    return read_rules(json.loads(settings))
+    return rules_from_settings(json.loads(settings))
 
 
 class Secret(Base):
@@ -131,7 +150,7 @@ class Secret(Base):
 
 class Group(Named, Base):
     __tablename__ = "groups"
-    __table_args__ = (UniqueConstraint("key"),)
+    __table_args__ = (UniqueConstraint("key"), NEVER_REUSE_IDS)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     invitation: Mapped[str] = mapped_column(unique=True)
@@ -141,6 +160,7 @@ class Group(Named, Base):
 
 class WrongCode(Base):
     __tablename__ = "wrong_codes"
+    __table_args__ = NEVER_REUSE_IDS
 
     id: Mapped[int] = mapped_column(primary_key=True)
     address: Mapped[str]
@@ -149,30 +169,30 @@ class WrongCode(Base):
 
 class Player(Named, Base):
     __tablename__ = "players"
-    __table_args__ = (UniqueConstraint("group_id", "key"),)
+    __table_args__ = (UniqueConstraint("group_id", "key"), NEVER_REUSE_IDS)
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    group_id: Mapped[int] = _owner("groups.id")
+    group_id: Mapped[int] = _parent("groups.id")
 
 
 class SavedRules(Named, HasRules, Base):
     __tablename__ = "saved_rules"
-    __table_args__ = (UniqueConstraint("group_id", "key"), {"sqlite_autoincrement": True})
+    __table_args__ = (UniqueConstraint("group_id", "key"), NEVER_REUSE_IDS)
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    group_id: Mapped[int] = _owner("groups.id")
+    group_id: Mapped[int] = _parent("groups.id")
     is_default: Mapped[bool] = mapped_column(default=False)
 
 
 class Import(Base):
     __tablename__ = "imports"
-    __table_args__ = ({"sqlite_autoincrement": True},)
+    __table_args__ = NEVER_REUSE_IDS
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    group_id: Mapped[int] = _owner("groups.id")
+    group_id: Mapped[int] = _parent("groups.id")
     filename: Mapped[str]
     content: Mapped[bytes] = mapped_column(deferred=True)  # emptied once it is read
-    stage: Mapped[str] = mapped_column(default=Stage.UPLOADED)
+    stage: Mapped[str] = mapped_column(default=ImportStage.UPLOADED)
     touched_at: Mapped[datetime] = mapped_column(default=now, onupdate=now)
     to_store: Mapped[int] = mapped_column(default=0)
     stored: Mapped[int] = mapped_column(default=0)
@@ -188,11 +208,11 @@ class MatchRecord(HasRules, Base):
         Index(None, "group_id", "shelf", "touched_at"),
         Index(None, "group_id", "shelf", "rules_key", "rules_name"),
         UniqueConstraint("group_id", "start_token"),
-        {"sqlite_autoincrement": True},
+        NEVER_REUSE_IDS,
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    group_id: Mapped[int] = _owner("groups.id")
+    group_id: Mapped[int] = _parent("groups.id")
     start_token: Mapped[str | None]  # makes a second tap on Start harmless
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"), index=True)
     imported_as: Mapped[str | None]  # recognises the same file after names or scores were mended
@@ -202,6 +222,7 @@ class MatchRecord(HasRules, Base):
     rules_name: Mapped[str]
     first_dealer: Mapped[int]
     abandoned: Mapped[bool] = mapped_column(default=False)
+    final_totals_only: Mapped[bool] = mapped_column(default=False, server_default=false())
     revision: Mapped[int] = mapped_column(default=0)  # what phones poll
     touched_at: Mapped[datetime] = mapped_column(default=now)
     # Cache
@@ -212,6 +233,9 @@ class MatchRecord(HasRules, Base):
 
     teams: Mapped[list["TeamRecord"]] = relationship(order_by="TeamRecord.position")
     deals: Mapped[list["DealRecord"]] = relationship(order_by="DealRecord.number")
+
+    def is_visible_to(self, group_id: int) -> bool:
+        return self.group_id == group_id and self.visibility in PUBLISHED
 
     @property
     def is_in_play(self) -> bool:
@@ -233,15 +257,16 @@ class MatchRecord(HasRules, Base):
             first_dealer=self.first_dealer,
             abandoned=self.abandoned,
             binned=self.visibility == Visibility.BIN,
+            final_totals_only=self.final_totals_only,
         )
 
 
 class TeamRecord(Base):
     __tablename__ = "teams"
-    __table_args__ = (UniqueConstraint("match_id", "position"),)
+    __table_args__ = (UniqueConstraint("match_id", "position"), NEVER_REUSE_IDS)
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    match_id: Mapped[int] = _owner("matches.id")
+    match_id: Mapped[int] = _parent("matches.id")
     position: Mapped[int]
     name: Mapped[str]
     # Cache
@@ -267,7 +292,7 @@ class TeamRecord(Base):
 class Seat(Base):
     __tablename__ = "seats"
 
-    team_id: Mapped[int] = _owner("teams.id", primary_key=True)
+    team_id: Mapped[int] = _parent("teams.id", primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)
     player_id: Mapped[int] = mapped_column(ForeignKey("players.id"), index=True)
 
@@ -277,9 +302,20 @@ class Seat(Base):
 class DealRecord(Base):
     __tablename__ = "deals"
 
-    match_id: Mapped[int] = _owner("matches.id", primary_key=True)
+    match_id: Mapped[int] = _parent("matches.id", primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
     document: Mapped[dict[str, Any]] = mapped_column(JSON)  # as in the match file
+
+
+class SidesAsJSON(TypeDecorator[tuple[Side, ...]]):
+    impl = JSON
+    cache_ok = True
+
+    def process_bind_param(self, value: tuple[Side, ...] | None, _dialect: object) -> Any:
+        return [side.to_json() for side in value or ()]
+
+    def process_result_value(self, value: Any, _dialect: object) -> tuple[Side, ...]:
+        return tuple(map(Side.from_json, value))
 
 
 class Draft(Base):
@@ -289,29 +325,21 @@ class Draft(Base):
 
     # Random, so that taps waiting on a phone can never fit another database's draft.
     id: Mapped[str] = mapped_column(primary_key=True, default=new_token)
-    match_id: Mapped[int] = _owner("matches.id", index=True)
+    match_id: Mapped[int] = _parent("matches.id", index=True)
     number: Mapped[int]
     is_correction: Mapped[bool] = mapped_column(default=False)
     is_open: Mapped[bool] = mapped_column(default=True)
-    stored_sides: Mapped[list[dict[str, Any]]] = mapped_column("sides", JSON)
+    sides: Mapped[tuple[Side, ...]] = mapped_column(SidesAsJSON)
 
-    match: Mapped[MatchRecord] = relationship()
-
-    @property
-    def sides(self) -> list[Side]:
-        return [Side.from_json(side) for side in self.stored_sides]
-
-    @sides.setter
-    def sides(self, sides: list[Side]) -> None:
-        self.stored_sides = [side.to_json() for side in sides]
+    match: Mapped[MatchRecord] = relationship(lazy="joined", innerjoin=True)
 
 
 class TapRecord(Base):
     __tablename__ = "taps"
-    __table_args__ = (UniqueConstraint("draft_id", "uid"),)
+    __table_args__ = (UniqueConstraint("draft_id", "uid"), NEVER_REUSE_IDS)
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    draft_id: Mapped[str] = _owner("drafts.id")
+    draft_id: Mapped[str] = _parent("drafts.id")
     uid: Mapped[str]
     team: Mapped[int]
     at: Mapped[datetime] = mapped_column(default=now)
@@ -323,9 +351,10 @@ class TapRecord(Base):
 
 class Change(Base):
     __tablename__ = "changes"
+    __table_args__ = NEVER_REUSE_IDS
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    match_id: Mapped[int] = _owner("matches.id", index=True)
+    match_id: Mapped[int] = _parent("matches.id", index=True)
     at: Mapped[datetime] = mapped_column(default=now)
     description: Mapped[str]
     draft_id: Mapped[str | None]  # whose taps led to it

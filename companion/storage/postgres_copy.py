@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, MetaData, func, select
+from sqlalchemy import URL, Connection, MetaData
 
-from companion.storage.database import sqlite_url
+from companion.storage.database import direct_connection, sqlite_url
 from companion.storage.errors import StorageError
-from companion.storage.schema import begin_exclusively, direct_connection, migrate, version_of
+from companion.storage.ids import continue_after, last_ids
+from companion.storage.schema import begin_exclusively, migrate, version_of
 
 _BATCH = 1000
 
@@ -26,22 +27,16 @@ def copy_from_postgres(url: URL, path: Path) -> None:
 def copy_into_postgres(path: Path, url: URL) -> None:
     with direct_connection(sqlite_url(path)) as source, direct_connection(url) as target:
         begin_exclusively(target)
-        migrate(target)
+        migrate(target, version_of(source))
         metadata = _tables(source)
         for table in reversed(metadata.sorted_tables):
             target.execute(table.delete())
         _copy_rows(metadata, source, target)
-        for table in metadata.sorted_tables:
-            if "id" in table.c and table.c.id.type.python_type is int:
-                sequence = func.pg_get_serial_sequence(table.name, "id")
-                # Never lower, because a rollback does not undo this.
-                last = func.greatest(func.max(table.c.id), func.nextval(sequence))
-                target.execute(select(func.setval(sequence, last)))
         target.commit()
 
 
 def _tables(sqlite: Connection) -> MetaData:
-    """Read from the file, since a backup before an upgrade predates today's models."""
+    """The tables of the file, since a backup before an upgrade predates today's models."""
     metadata = MetaData()
     metadata.reflect(sqlite, only=lambda name, _: name != "alembic_version")
     for table in metadata.sorted_tables:
@@ -57,3 +52,4 @@ def _copy_rows(metadata: MetaData, source: Connection, target: Connection) -> No
         rows = source.execute(table.select().execution_options(yield_per=_BATCH))
         for batch in rows.mappings().partitions():
             target.execute(table.insert(), [dict(row) for row in batch])
+    continue_after(target, last_ids(source))

@@ -1,49 +1,41 @@
-"""Schema versions, and moving a database from one to the next."""
+"""Schema versions: making a new database, and moving an old one to the newest.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+Alembic is slow to load, so it is imported only for a migration.
+"""
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from alembic import command
-from alembic.config import Config as AlembicConfig
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, NullPool, create_engine, inspect
+from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, inspect
 
-from companion.storage.database import engine_options, lock_server
+from companion.storage.database import lock_server
 from companion.storage.errors import StorageError
+from companion.storage.ids import continue_after, last_ids
+from companion.storage.models import Base
+
+if TYPE_CHECKING:
+    from alembic.config import Config as AlembicConfig
 
 MIGRATIONS = Path(__file__).parent / "migrations"
-
-
-@contextmanager
-def direct_connection(url: URL) -> Iterator[Connection]:
-    """Outside the app's pool, and on SQLite with foreign keys off.
-
-    With them on, a migration that rebuilds a table would delete every row that refers to it.
-    """
-    try:
-        engine = create_engine(url, poolclass=NullPool, **engine_options(url))
-    except ImportError:
-        raise StorageError('PostgreSQL needs its driver: pip install ".[postgres]".') from None
-    with engine.connect() as connection:
-        yield connection
-
-
-def begin_exclusively(connection: Connection) -> None:
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-    lock_server(connection)
+_VERSION_TABLE = Table(
+    "alembic_version",
+    MetaData(),
+    Column("version_num", String(32)),
+    PrimaryKeyConstraint("version_num", name="alembic_version_pkc"),
+)
 
 
 def known_versions() -> list[str]:
-    """Newest first."""
-    return _versions(MIGRATIONS)
+    """The versions that the migrations' file names begin with, newest first."""
+    names = (path.name for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+    return sorted((name.partition("_")[0] for name in names), reverse=True)
 
 
 def version_of(connection: Connection) -> str | None:
-    version = MigrationContext.configure(connection).get_current_revision()
+    """The database's schema version, or None if this app has never written to it."""
+    if not inspect(connection).has_table(_VERSION_TABLE.name):
+        return None
+    version: str | None = connection.scalar(_VERSION_TABLE.select())
     if version is not None and version not in known_versions():
         raise StorageError(
             "These scores were saved by a newer version of the app, and have been left as they "
@@ -52,14 +44,33 @@ def version_of(connection: Connection) -> str | None:
     return version
 
 
+def begin_exclusively(connection: Connection) -> None:
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    lock_server(connection)
+
+
 def check_is_empty(connection: Connection) -> None:
     if inspect(connection).get_table_names():
         raise StorageError("The database holds another program’s tables. Choose an empty one.")
 
 
-def migrate(connection: Connection, version: str = "head") -> None:
-    """Within the caller's transaction, so a migration that fails leaves no trace."""
+def create_tables(connection: Connection) -> None:
+    Base.metadata.create_all(connection)
+    _VERSION_TABLE.create(connection)
+    connection.execute(_VERSION_TABLE.insert().values(version_num=known_versions()[0]))
+
+
+def migrate(connection: Connection, version: str | None = None) -> None:
+    """Upgrade within the caller's transaction, so that a migration that fails leaves no trace."""
+    version = version or known_versions()[0]
+    if version_of(connection) == version:
+        return
+    from alembic import command
+
+    given_out = last_ids(connection)  # SQLite forgets them when it rebuilds a table
     command.upgrade(alembic_config(connection), version)
+    continue_after(connection, given_out)
     if connection.dialect.name == "sqlite":  # whose foreign keys were off meanwhile
         orphan = connection.exec_driver_sql("PRAGMA foreign_key_check").first()
         if orphan:
@@ -69,12 +80,9 @@ def migrate(connection: Connection, version: str = "head") -> None:
             )
 
 
-def alembic_config(connection: Connection) -> AlembicConfig:
+def alembic_config(connection: Connection) -> "AlembicConfig":
+    from alembic.config import Config as AlembicConfig
+
     config = AlembicConfig(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     return config
-
-
-@cache
-def _versions(folder: Path) -> list[str]:
-    return [script.revision for script in ScriptDirectory(folder).walk_revisions()]

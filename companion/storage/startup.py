@@ -6,12 +6,12 @@ from sqlalchemy import URL
 
 from companion.config import Config
 from companion.storage import backups
-from companion.storage.database import DATABASE_FILE, database_url
+from companion.storage.database import DATABASE_FILE, database_url, direct_connection
 from companion.storage.errors import DAMAGED, READ_ONLY, StorageError
 from companion.storage.schema import (
     begin_exclusively,
     check_is_empty,
-    direct_connection,
+    create_tables,
     known_versions,
     migrate,
     version_of,
@@ -30,7 +30,7 @@ def prepare_database(config: Config) -> URL:
         if version is None:
             check_is_empty(connection)
             _check_nothing_is_lost(config)
-            migrate(connection)
+            create_tables(connection)
         elif version != known_versions()[0]:
             backups.make_backup(config, backups.BackupReason.MIGRATION)
             migrate(connection)

@@ -1,26 +1,34 @@
 """The Flask app."""
 
 from datetime import timedelta
+from io import BytesIO
 from urllib.parse import urlsplit
 
-from flask import Flask
+from flask import Flask, Request
 from flask_wtf.csrf import CSRFProtect
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from companion.config import Config
-from companion.services.groups import set_up
+from companion.services import groups, imports
 from companion.storage.database import connect
 from companion.storage.errors import explained_errors
 from companion.storage.startup import prepare_database
-from companion.web import access, background, errors, headers, routing, static_files, templating
-from companion.web.views import BLUEPRINTS
+from companion.web import access, background, errors, headers, static_files, templating, views
 
 LARGEST_REQUEST = 2**20  # but for the upload of a file
 
 
-def create_app(config: Config) -> Flask:
-    """Raises StorageError if the database cannot be used."""
+class _Request(Request):
+    def _get_file_stream(self, *_args: object, **_kwargs: object) -> BytesIO:
+        """Uploads stay in memory, so that a full disk is met where it can be explained."""
+        return BytesIO()
+
+
+def create_app(config: Config | None = None) -> Flask:
+    """Make the app. Raises StorageError if the database cannot be used."""
+    config = config or Config.from_environment()
     app = Flask("companion", static_folder=None)
+    app.request_class = _Request
     app.config.update(
         COMPANION=config,
         MAX_CONTENT_LENGTH=LARGEST_REQUEST,
@@ -32,23 +40,23 @@ def create_app(config: Config) -> Flask:
         SESSION_REFRESH_EACH_REQUEST=False,  # or a slow poll could bring back an old cookie
         WTF_CSRF_TIME_LIMIT=None,  # a match outlasts the default hour
     )
-    if config.public_url:
-        _sit_behind_proxy(app, config.public_url)
     with explained_errors():
         connect(app, prepare_database(config))
         with app.app_context():
-            app.secret_key = set_up()
+            app.secret_key = groups.set_up()
+            for group in groups.all_groups():
+                imports.clean_up(group.id)
 
-    for part in (routing, static_files, templating, headers, errors, access):
+    for part in (views, static_files, templating, headers, errors, access):
         part.init_app(app)
     CSRFProtect(app)  # after `access`, so that a stranger's upload is never parsed
     background.init_app(app)
-    for blueprint in BLUEPRINTS:
-        app.register_blueprint(blueprint)
+    if config.public_url:
+        _trust_proxy(app, config.public_url)
     return app
 
 
-def _sit_behind_proxy(app: Flask, public_url: str) -> None:
+def _trust_proxy(app: Flask, public_url: str) -> None:
     url = urlsplit(public_url)
     app.config.update(
         SESSION_COOKIE_SECURE=url.scheme == "https",

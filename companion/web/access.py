@@ -11,7 +11,7 @@ from werkzeug import Response
 from companion.services import groups
 from companion.storage.models import Group
 from companion.web.addresses import is_loopback
-from companion.web.context import config, from_htmx
+from companion.web.context import config, from_htmx, is_member
 
 View = TypeVar("View", bound=Callable[..., object])
 
@@ -28,9 +28,9 @@ def init_app(app: Flask) -> None:
     app.before_request(_admit)
 
 
-def open_to(role: Access) -> Callable[[View], View]:
+def open_to(access: Access) -> Callable[[View], View]:
     def mark(view: View) -> View:
-        view.least_access = role  # type: ignore[attr-defined]
+        view.least_access = access  # type: ignore[attr-defined]
         return view
 
     return mark
@@ -38,10 +38,6 @@ def open_to(role: Access) -> Callable[[View], View]:
 
 def least_access(view: Callable[..., object]) -> Access:
     return getattr(view, "least_access", Access.MEMBER)
-
-
-def is_member() -> bool:
-    return g.get("role") is Access.MEMBER
 
 
 def let_in(group: Group) -> None:
@@ -60,12 +56,11 @@ def let_watch(group: Group) -> None:
 
 
 def _admit() -> Response | None:
-    if request.endpoint == "static":
-        return None
-    g.role, g.group_id = _identify()
+    access, g.group_id = _identify()
+    g.is_member = access is Access.MEMBER
     if request.endpoint is None:  # on its way to a 404 or 405
         return None
-    if g.role >= least_access(current_app.view_functions[request.endpoint]):
+    if access >= least_access(current_app.view_functions[request.endpoint]):
         return None
     if request.method != "GET" or from_htmx():
         abort(403)

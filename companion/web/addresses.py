@@ -2,8 +2,6 @@
 
 from ipaddress import IPv4Address, ip_address
 
-import ifaddr
-
 from companion.config import Config
 
 EVERY_INTERFACE = "0.0.0.0"
@@ -24,7 +22,7 @@ def own_url(config: Config) -> str:
 
 
 def phone_urls(config: Config) -> list[str]:
-    """The likeliest first. There are none if the app listens to this computer alone."""
+    """The addresses for phones, likeliest first. None if the app listens on loopback alone."""
     if config.public_url:
         return [config.public_url]
     if is_loopback(config.host):
@@ -34,6 +32,8 @@ def phone_urls(config: Config) -> list[str]:
 
 
 def _network_addresses() -> list[str]:
+    import ifaddr
+
     found = []
     for adapter in ifaddr.get_adapters():
         name = adapter.nice_name.lower()

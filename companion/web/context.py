@@ -1,11 +1,15 @@
-"""What the request in hand is about."""
+"""What the current request is about: its visitor, its rules and its date."""
 
 from datetime import date, datetime
 
-from flask import current_app, g, request
+from flask import abort, current_app, g, request
 
 from companion.config import Config
-from companion.storage.models import LARGEST_ID
+from companion.services.errors import NotFoundError
+from companion.services.house_rules import NamedRules, find_rules, preset
+from companion.services.match_editing import find_match
+from companion.storage.models import LARGEST_ID, MatchRecord
+from companion.web.session import last_match_id
 
 
 def config() -> Config:
@@ -19,6 +23,10 @@ def group_id() -> int:
     return admitted
 
 
+def is_member() -> bool:
+    return bool(g.get("is_member"))
+
+
 def from_htmx() -> bool:
     return "HX-Request" in request.headers
 
@@ -29,5 +37,27 @@ def number_arg(name: str) -> int | None:
 
 
 def local_today() -> date:
-    """At the computer that runs the app. A phone's own date is better where there is one."""
+    """The date at the computer that runs the app. A phone's own date is better."""
     return datetime.now().astimezone().date()
+
+
+def requested_rules() -> tuple[NamedRules, MatchRecord | None]:
+    """The rules of the match or the name in the address, or else the group's default."""
+    if not is_member():
+        return preset("standard"), None
+    if record := _requested_match():
+        return NamedRules("", record.rules_name, record.rules), record
+    return find_rules(group_id(), request.args.get("rules")), None
+
+
+def _requested_match() -> MatchRecord | None:
+    """A bare address is about the match that this phone is playing, if any."""
+    if "match" in request.args:
+        return find_match(group_id(), number_arg("match") or abort(404))
+    if request.args or not (match_id := last_match_id()):
+        return None
+    try:
+        record = find_match(group_id(), match_id)
+    except NotFoundError:
+        return None
+    return record if record.is_in_play else None

@@ -6,7 +6,7 @@ from sqlalchemy.exc import DBAPIError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound, SecurityError
 
 from companion.services.errors import NotFoundError, RefusedError
-from companion.storage.errors import explain
+from companion.storage.errors import StorageError, explain
 from companion.web.context import from_htmx
 
 _EXPLANATIONS = {
@@ -25,7 +25,8 @@ def init_app(app: Flask) -> None:
     app.register_error_handler(RefusedError, _refusal)
     app.register_error_handler(CSRFError, _stale_form)
     app.register_error_handler(SecurityError, _wrong_host)
-    app.register_error_handler(DBAPIError, _storage_error)
+    for error in (DBAPIError, StorageError, OSError):
+        app.register_error_handler(error, _storage_error)
 
 
 def _http_error(error: HTTPException) -> Response:
@@ -52,11 +53,11 @@ def _wrong_host(_: SecurityError) -> Response:
     return Response("The app is not served under this name.", 400, mimetype="text/plain")
 
 
-def _storage_error(error: DBAPIError) -> Response:
+def _storage_error(error: Exception) -> Response:
     message = explain(error)
     if message is None:
         raise error
-    current_app.logger.error("%s (%s)", message, error.orig)
+    current_app.logger.error("%s (%s)", message, getattr(error, "orig", type(error).__name__))
     return _page(503, "The scores cannot be reached just now", message)
 
 

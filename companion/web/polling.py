@@ -14,11 +14,11 @@ def match_revision(record: MatchRecord | None) -> str:
 
 
 def side_revision(deal: DealInProgress, team: int) -> str:
-    return f"{match_revision(deal.record)}.{digest(deal.draft.stored_sides[team])}"
+    return f"{match_revision(deal.record)}.{digest(deal.sides[team].to_json())}"
 
 
 def stop_if_shown(revision: str) -> None:
-    """Most polls end here, before any scoring is done."""
+    """Answer a poll with 204 if the page is current, before any scoring is done."""
     if from_htmx() and request.args.get("revision") == revision:
         abort(Response(status=204))
 

@@ -4,7 +4,7 @@ from flask import session
 
 
 def remember(**facts: object) -> None:
-    """Only on whole pages: a slow poll that set the cookie could bring back an old one."""
+    """Write to the cookie. Never call it in a poll, which could bring back an old cookie."""
     for name, value in facts.items():
         if session.get(name) != value:
             session[name] = value

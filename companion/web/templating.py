@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from functools import lru_cache
 from math import ceil
 
-from flask import Flask, get_template_attribute
+from flask import Flask
 from wtforms import Field, FieldList, FormField
 
 from companion.keypad.tap import Tab
@@ -14,8 +13,7 @@ from companion.scoring import rulebook, wording
 from companion.scoring.cards import NATURALS, Card, Cards, name_cards
 from companion.scoring.opening import meld_with_top
 from companion.scoring.rules import STANDARD
-from companion.web.access import is_member
-from companion.web.context import config, from_htmx
+from companion.web.context import config, from_htmx, is_member
 
 
 def init_app(app: Flask) -> None:
@@ -38,10 +36,6 @@ def init_app(app: Flask) -> None:
         NATURALS=NATURALS,
         STANDARD=STANDARD,
         Tab=Tab,
-        # Every tap redraws all of a side's cards, and the same few melds come up all evening.
-        fan=lru_cache(maxsize=2048)(
-            lambda cards: get_template_attribute("macros/cards.html", "draw_fan")(cards)
-        ),
         from_htmx=from_htmx,
         is_member=is_member,
         meld_with_top=meld_with_top,

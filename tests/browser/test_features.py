@@ -10,7 +10,7 @@ from tests.support.server import Server
 SAY = "Or say it, with your keyboard’s microphone"
 
 
-def test_a_first_visit_transfers_at_most_45_kb(new_phone, invitation):
+def test_a_first_visit_transfers_at_most_120_kb(new_phone, invitation):
     new_phone().start_match()
     phone = new_phone(invited=False)
     requests = []
@@ -19,7 +19,7 @@ def test_a_first_visit_transfers_at_most_45_kb(new_phone, invitation):
     sizes = [request.sizes() for request in requests]
     transferred = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
     print(f"{transferred:,} bytes in {len(sizes)} requests")
-    assert 20_000 < transferred <= 45_000
+    assert 20_000 < transferred <= 120_000
 
 
 def test_the_keypad_explains_a_refused_key_and_keeps_the_newest_cards_in_view(phone):

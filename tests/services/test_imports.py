@@ -117,13 +117,24 @@ def test_undoing_an_import_bins_what_was_changed_and_removes_the_rest(group_id):
     assert [(m.binned, m.abandoned) for m in history.every_match(group_id)] == [(True, True)]
 
 
-def test_a_second_import_waits_unless_the_first_has_stalled(group_id, monkeypatch):
-    first = imports.upload(group_id, "first.csv")
-    assert [imports.claim(group_id, first.id) for _ in range(2)] == [True, False]
-    with pytest.raises(RefusedError, match=r"first\.csv is being imported"):
-        store(group_id, *SEASON)
-    monkeypatch.setattr(imports, "STALLED_AFTER", timedelta(0))
+def test_a_second_import_waits_as_long_as_the_first_is_alive(group_id):
+    first = imports.upload(group_id, "first.csv", b"")
+    with imports.claim(group_id, first.id):
+        assert imports.claim(group_id, first.id) is None
+        with pytest.raises(RefusedError, match=r"first\.csv is being imported"):
+            store(group_id, *SEASON)
+        assert len(everything_stored()["imports"]) == 1
     assert len(store(group_id, *SEASON)) == 5
+    assert [past.stage for past in imports.past_imports(group_id)] == ["done", "failed"]
+
+
+def test_an_upload_that_nobody_imports_is_deleted(group_id, monkeypatch):
+    imports.upload(group_id, "forgotten.csv", b"Round,Ann,Ben")
+    imports.clean_up(group_id)
+    assert len(everything_stored()["imports"]) == 1
+    monkeypatch.setattr(imports, "UPLOADS_KEPT", timedelta(0))
+    imports.clean_up(group_id)
+    assert everything_stored()["imports"] == []
 
 
 def test_the_demo_season_is_legal():

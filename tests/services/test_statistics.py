@@ -12,7 +12,7 @@ from companion.scoring.settings import read_rules
 from companion.scoring.story import comeback, turning_point
 from companion.services import statistics
 from companion.services.records import records, records_broken
-from companion.services.statistics import Rate, Results, load_results, player_names
+from companion.services.statistics import Rate, WinsAndLosses, load_results, player_names
 from tests.support.app import store
 from tests.support.cards import case, paper
 
@@ -53,7 +53,7 @@ def player(group_id, match_ids):
 def test_a_players_figures(history, player):
     (standard, played), (other, _) = statistics.matches_by_rules(history).items()
     ann = statistics.figures_by_player(history, standard)[player["Ann"]]
-    assert (played, ann.results) == (3, Results(won=1, drawn=1, lost=3))
+    assert (played, ann.results) == (3, WinsAndLosses(won=1, drawn=1, lost=3))
     assert ann.form == ["won", "lost", "drawn", "lost", "lost"]
     assert ann.points == Rate(4000 + 6455 + 400, deals=12, matches=3)
     # Only the match entered by card tells of books, or of who went out.
@@ -68,13 +68,13 @@ def test_a_players_figures(history, player):
 def test_partners_and_opponents(history, player):
     ann, ben, cal, dot = (player[name] for name in ("Ann", "Ben", "Cal", "Dot"))
     assert list(statistics.partners_of(history, ann).items()) == [
-        (cal, Results(1, 0, 1)),
-        (ben, Results(0, 1, 0)),
+        (cal, WinsAndLosses(1, 0, 1)),
+        (ben, WinsAndLosses(0, 1, 0)),
     ]
     assert statistics.head_to_head(history, ann) == {
-        ben: Results(1, 0, 3),
-        cal: Results(1, 1, 1),
-        dot: Results(1, 1, 1),
+        ben: WinsAndLosses(1, 0, 3),
+        cal: WinsAndLosses(1, 1, 1),
+        dot: WinsAndLosses(1, 1, 1),
     }
 
 
@@ -106,3 +106,8 @@ def test_the_turning_point_is_where_the_winner_led_for_good():
     pad = score_match(SEASON[0])
     assert (turning_point(pad).number, comeback(pad, 0), comeback(pad, 1)) == (3, 1500, 0)
     assert turning_point(score_match(SEASON[2])) is None
+
+
+def test_rules_may_have_any_name_without_losing_their_figures(group_id):
+    store(group_id, paper("Ann v Ben", *[(100, 200)] * 4, rules_name="Final totals only"))
+    assert [(team.deals, team.best_deal) for team in load_results(group_id)] == [(4, 100), (4, 200)]

@@ -1,4 +1,3 @@
-import json
 import os
 import stat
 from concurrent.futures import ThreadPoolExecutor
@@ -11,11 +10,12 @@ import pytest
 
 from companion.cli.options import opened_app
 from companion.keypad.tap import Key
+from companion.services import imports
 from companion.storage import backups
 from companion.storage.backups import list_backups, make_daily_backup
 from companion.storage.errors import StorageError, explained_errors
-from tests.storage.helpers import file_of, rows, spoil_table, sql, wait_for_background
 from tests.support.app import Visitor, draft_of, start, tap
+from tests.support.database import file_of, rows, spoil_table, sql, wait_for_background
 
 
 @pytest.fixture
@@ -104,10 +104,7 @@ def test_a_backup_made_during_play_holds_one_moment(app, config, group_id, compa
         tapping.result()
     for kept_before, path in made:
         saved = rows(path)
-        sides = saved["drafts"][0].sides
-        typed = (json.loads(sides) if isinstance(sides, str) else sides)[0]["fields"].get(
-            "total", 0
-        )
+        typed = saved["drafts"][0].sides[0].fields.get("total", 0)
         assert int(typed) == len(saved["taps"]) >= kept_before
     assert made[-1][0] > made[0][0]
 
@@ -182,3 +179,10 @@ def test_what_an_interrupted_backup_left_is_cleared_away(on_sqlite):
     os.utime(old, (0, 0))
     make_daily_backup(on_sqlite)
     assert (old.exists(), under_way.exists()) == (False, True)
+
+
+def test_an_upload_does_not_swell_the_backups(filled):
+    before = backups.make_backup(filled, backups.BackupReason.ASKED).stat().st_size
+    with opened_app(filled):
+        imports.upload(1, "large.csv", b"1,2\n" * 10**6)
+    assert backups.make_backup(filled, backups.BackupReason.ASKED).stat().st_size <= before

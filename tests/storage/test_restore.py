@@ -6,8 +6,8 @@ import pytest
 from companion.cli.options import opened_app
 from companion.services.groups import add_group
 from companion.storage.backups import STILL_RUNNING, list_backups
-from tests.storage.helpers import DAMAGE, file_of, overwrite, rows, sql
 from tests.support.app import start
+from tests.support.database import DAMAGE, file_of, overwrite, rows, sql
 from tests.support.server import Server
 
 

@@ -15,7 +15,7 @@ from sqlalchemy import NullPool, create_engine, make_url, select
 from companion.keypad.tap import Key, Tap
 from companion.scoring.match import Match
 from companion.scoring.pad import score_match
-from companion.services import deals, imports, matches, taps
+from companion.services import deals, history, imports, matches, taps
 from companion.services.drafts import find_deal
 from companion.services.match_editing import find_match, open_draft
 from companion.storage.database import db
@@ -117,6 +117,10 @@ def store(group_id, *played):
     done = imports.import_at_once(group_id, "test.json", [score_match(match) for match in played])
     query = select(MatchRecord.id).filter_by(import_id=done.id).order_by(MatchRecord.id)
     return list(db.session.scalars(query))
+
+
+def stored(group_id):
+    return list(history.every_match(group_id))
 
 
 def everything_stored():

@@ -14,9 +14,8 @@ from urllib.parse import urlencode
 from companion.config import Config
 from companion.keypad.side import Edit, Side
 from companion.scoring.entry import Entry
-from companion.storage.database import database_url
+from companion.storage.database import database_url, direct_connection
 from companion.storage.models import Base
-from companion.storage.schema import direct_connection
 from tests.support.cards import case
 from tests.support.sentences import describe_side
 from tests.support.server import Server
@@ -200,7 +199,7 @@ def _audit_taps(find, record, notes):
     for draft in find("drafts", match_id=record.id):
         taps = find("taps", draft_id=draft.id)
         stored |= {tap.uid for tap in taps if tap.outcome == "kept"}
-        for team, side in enumerate(map(Side.from_json, draft.sides)):
+        for team, side in enumerate(draft.sides):
             replayed = Side()
             for tap in taps:
                 if tap.team == team:

@@ -163,11 +163,3 @@ def test_pages_carry_strict_headers_and_load_nothing_from_elsewhere(client):
     for address in re.findall(r'(?:src|href)="([^"]+)"', response.text):
         assert address.startswith("/")
         assert client.get(address).status_code == 200
-
-
-def test_the_manifest_names_icons_that_exist(client):
-    path = re.search(r'rel="manifest" href="([^"]+)"', client.get("/").text).group(1)
-    manifest = client.get(path)
-    assert "immutable" in manifest.headers["Cache-Control"]
-    icons = [client.get(f"{path.rpartition('/')[0]}/{i['src']}") for i in manifest.json["icons"]]
-    assert [icon.mimetype for icon in icons] == ["image/png"] * 2

@@ -6,12 +6,13 @@ import pytest
 
 from companion.dictation.errors import LONGEST_TEXT
 from companion.keypad.fields import LONGEST_FIELD
+from companion.keypad.tap import MOST_TAPS
 from companion.web import LARGEST_REQUEST
-from companion.web.forms.taps import MOST_TAPS
 from companion.web.views import files
 from companion.web.views.referee import MOST_STEPS
 from tests.support.app import words
-from tests.support.forms import forms_of
+from tests.support.cards import CASES
+from tests.support.forms import fill_in, forms_of
 
 NASTY = [
     *(
@@ -78,7 +79,7 @@ QUERY_NAMES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
 def test_no_route_answers_500_to_generated_bad_input(client, table, routes, seed, monkeypatch):
     monkeypatch.setattr(files, "run_in_background", lambda _name, _work: None)
     rng = random.Random(seed)
@@ -171,8 +172,11 @@ def test_the_limit_of_a_request_body(client):
 
 def test_an_upload_has_a_larger_limit(client, monkeypatch):
     monkeypatch.setattr(files, "LARGEST_FILE", 2 * LARGEST_REQUEST)
+    match_file = (CASES / "whole-match.json").read_bytes()
     allowed, refused = (
-        client.submit("/imports", {"file": (io.BytesIO(b"x" * size * LARGEST_REQUEST), "big.csv")})
+        client.submit(
+            "/imports", {"file": (io.BytesIO(match_file.ljust(size * LARGEST_REQUEST)), "big")}
+        )
         for size in (2, 3)
     )
     assert (allowed.status_code, refused.status_code) == (302, 413)
@@ -189,3 +193,21 @@ def test_error_pages_look_like_the_app_and_lead_back(client, path):
     response = client.get(path)
     assert response.status_code == 404
     assert "Back to the scores" in words(response)
+
+
+def test_markup_in_a_name_stays_text_on_every_page(client, table, routes):
+    markup = "<i a='\"'>Al</i>"
+    match_id = table.path_values["match_id"]
+    fill_in(
+        client,
+        f"/matches/{match_id}/details",
+        players__0=markup,
+        players__2=f"{markup}2",
+        note=markup,
+    )
+    fill_in(client, f"/players/{table.path_values['player_id']}/name", name=f"{markup}3")
+    fill_in(client, "/rules/edit", name=markup)
+    pages = [client.get(route.path) for route in routes if route.method == "GET"]
+    pages = [page.text for page in pages if page.mimetype == "text/html"]
+    assert sum("&lt;i a=" in page for page in pages) > 10
+    assert not any("<i a=" in page for page in pages)

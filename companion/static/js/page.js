@@ -1,7 +1,7 @@
 // Small comforts on every page. Each form also works without them.
 
 import { find, findAll, on, onEdit } from "./dom.js";
-import "./live.js";
+import "./polling.js";
 
 find("[data-summary]")?.focus();
 

@@ -1,34 +1,37 @@
-"""One blueprint for each screen."""
+"""The views, with one blueprint in each module of this package."""
 
-from companion.web.views import (
-    deals,
-    entry,
-    files,
-    history,
-    home,
-    joining,
-    match_settings,
-    pad,
-    players,
-    referee,
-    rules,
-    stats,
+from importlib import import_module
+
+from flask import Flask
+from werkzeug.routing import BaseConverter, IntegerConverter
+
+from companion.keypad.tap import TOKEN_PATTERN
+
+BLUEPRINTS = (
+    "deals",
+    "entry",
+    "files",
+    "history",
+    "home",
+    "joining",
+    "match_settings",
+    "pad",
+    "players",
+    "referee",
+    "rules",
+    "stats",
 )
 
-BLUEPRINTS = [
-    screen.blueprint
-    for screen in (
-        home,
-        pad,
-        entry,
-        deals,
-        match_settings,
-        referee,
-        rules,
-        history,
-        stats,
-        players,
-        files,
-        joining,
-    )
-]
+
+class _NumberConverter(IntegerConverter):
+    regex = r"[0-9]{1,9}"  # what every database can look up
+
+
+class _TokenConverter(BaseConverter):
+    regex = TOKEN_PATTERN
+
+
+def init_app(app: Flask) -> None:
+    app.url_map.converters.update(int=_NumberConverter, token=_TokenConverter)
+    for name in BLUEPRINTS:
+        app.register_blueprint(import_module(f"{__name__}.{name}").blueprint)

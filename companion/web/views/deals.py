@@ -93,7 +93,8 @@ def _render_review(deal: DealInProgress, form: RulingForm) -> str:
         record=deal.record,
         scored=deal.scored(),
         reasons_not_to_save=reasons_not_to_save,
-        unready=[team for team, found in enumerate(reasons_not_to_save) if found] or deal.awaited(),
+        unready=[team for team, found in enumerate(reasons_not_to_save) if found]
+        or deal.teams_to_wait_for(),
         form=form,
         wants_ruling=wants_ruling(deal.draft.id),
     )

@@ -1,7 +1,5 @@
 """Entering one team's side: on the keypad, in words, or as typed points."""
 
-from dataclasses import asdict
-
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -9,16 +7,15 @@ from companion.dictation.errors import NotUnderstoodError
 from companion.dictation.side import read_side
 from companion.keypad.fields import Part
 from companion.keypad.side import Side
-from companion.keypad.tap import Key, Tap
+from companion.keypad.tap import Key, Tap, read_batch
 from companion.keypad.typed import shown_fields
 from companion.services import deals
 from companion.services.drafts import DealInProgress, find_deal
 from companion.services.errors import RefusedError
-from companion.services.taps import Receipt, apply_taps
-from companion.storage.models import Outcome, new_token
+from companion.services.taps import apply_taps
+from companion.storage.models import TapOutcome, TapRecord, new_token
 from companion.web.context import from_htmx, group_id, number_arg
 from companion.web.forms.fields import add_error
-from companion.web.forms.taps import read_batch
 from companion.web.forms.typed import SEEN, TypedForm, typed_form
 from companion.web.navigation import redirect_to_next_step
 from companion.web.polling import render_live, side_revision, stop_if_shown
@@ -50,9 +47,23 @@ def take_taps() -> ResponseReturnValue:
         taps, unreadable = read_batch(request.form["taps"])
     except ValueError:
         abort(400)
-    receipts, deal = apply_taps(group_id(), taps)
-    receipts += [Receipt(uid, Outcome.LATE, "A tap", "It could not be read.") for uid in unreadable]
-    reply = render_template("entry/_receipts.html", receipts=list(map(asdict, receipts)))
+    records, deal = apply_taps(group_id(), taps)
+    records += [
+        TapRecord(
+            uid=uid, outcome=TapOutcome.LATE, description="A tap", message="It could not be read."
+        )
+        for uid in unreadable
+    ]
+    receipts = [
+        {
+            "id": tap.uid,
+            "outcome": tap.outcome,
+            "description": tap.description,
+            "message": tap.message,
+        }
+        for tap in records
+    ]
+    reply = render_template("entry/_receipts.html", receipts=receipts)
     draft_id, team = request.args.get("draft"), number_arg("team") or 0
     if deal and deal.draft.id == draft_id and team < len(deal.sides):
         reply += _render(deal, team, _asked_way() or CARDS)
@@ -95,14 +106,14 @@ def _type_in(form: TypedForm, draft_id: str, team: int) -> bool:
         for name, text, seen in form.changes()
     ]
     receipts, deal = apply_taps(group_id(), taps)
-    if late := [receipt.description for receipt in receipts if receipt.outcome == Outcome.LATE]:
+    if late := [receipt.description for receipt in receipts if receipt.outcome == TapOutcome.LATE]:
         flash(f"This deal was closed already, so these were not counted: {'; '.join(late)}.")
     if late or deal is None:
         return True
     shown = shown_fields(deal.sides[team], deal.match.rules)
     for tap, receipt in zip(taps, receipts, strict=True):
         form[SEEN + tap.target].data = shown.get(tap.target, "")  # sending again is a choice
-        if receipt.outcome != Outcome.KEPT:
+        if receipt.outcome != TapOutcome.KEPT:
             add_error(form[tap.target], receipt.message)
     return not form.errors
 

@@ -1,4 +1,4 @@
-"""The front door, and starting a match."""
+"""The first page, and starting a match."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -8,6 +8,7 @@ from companion.services.errors import RefusedError
 from companion.services.groups import all_groups
 from companion.services.house_rules import available_rules
 from companion.services.players import known_players
+from companion.storage.database import check_files_are_in_place
 from companion.web.access import Access, open_to
 from companion.web.context import from_htmx, group_id
 from companion.web.forms.matches import RematchForm, StartForm
@@ -62,4 +63,5 @@ def rematch(match_id: int) -> ResponseReturnValue:
 @open_to(Access.STRANGER)
 def health() -> ResponseReturnValue:
     all_groups()  # fails unless the database answers
+    check_files_are_in_place()
     return "ok\n", {"Content-Type": "text/plain"}

@@ -2,7 +2,6 @@
 
 from urllib.parse import urlsplit
 
-import segno
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf import FlaskForm
@@ -94,5 +93,7 @@ def renew() -> ResponseReturnValue:
 
 
 def _qr_code(url: str, title: str) -> Markup:
+    import segno
+
     code = segno.make(url, error="m")
     return Markup(code.svg_inline(omitsize=True, light="#fff", title=title, svgclass="qr"))

@@ -44,7 +44,7 @@ def show(match_id: int) -> str:
 
 @blueprint.get("/matches/<int:match_id>/records")
 def new_records(match_id: int) -> str:
-    """Fetched after the pad, which so stays quick however long the history grows."""
+    """The records that a match broke. Fetched apart, so that the pad stays quick."""
     find_match(group_id(), match_id)
     broken = records_broken(load_results(group_id()), match_id)
     return render_template("pad/_records.html", broken=broken, names=player_names(group_id()))
@@ -53,7 +53,7 @@ def new_records(match_id: int) -> str:
 @blueprint.get("/watch")
 @open_to(Access.WATCHER)
 def watch() -> str:
-    """One match, or by default whichever was touched last."""
+    """The scoreboard of one match, or by default whichever was touched last."""
     match_id = number_arg("match")
     record = find_match(group_id(), match_id) if match_id else latest_match(group_id())
     if record and record.visibility == Visibility.BIN:
@@ -64,7 +64,7 @@ def watch() -> str:
 
 
 def _team_to_count(deal: DealInProgress) -> int | None:
-    """The one that this phone was at, or else one that no other phone is at."""
+    """The team that this phone was at, or else one that no other phone is at."""
     waiting = deal.still_counting()
     choices = (last_team(deal.draft.id), deal.next_team(), *waiting)
     return next((team for team in choices if team in waiting), None)
@@ -77,5 +77,5 @@ def _pad_context(record: MatchRecord) -> dict[str, Any]:
         "record": record,
         "pad": pad,
         "match": pad.match,
-        "deal": draft and DealInProgress(draft, record),
+        "deal": draft and DealInProgress(draft),
     }

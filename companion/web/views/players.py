@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from flask_wtf import FlaskForm
 
 from companion.scoring.match import LONGEST_NAME, name_key
-from companion.services import players
+from companion.services import imports, players
 from companion.services.errors import RefusedError
 from companion.services.groups import find_owned
 from companion.storage.models import Player
@@ -29,6 +29,7 @@ def rename(player_id: int) -> ResponseReturnValue:
     player = find_owned(Player, group_id(), player_id)
     form = RenameForm(obj=player)
     if form.validate_on_submit():
+        imports.clean_up(group_id())  # or a dead import's players would hold their names
         try:
             players.rename_player(group_id(), player_id, form.name.data or "")
             return redirect(url_for("stats.player", player_id=player_id))
@@ -44,7 +45,7 @@ def rename(player_id: int) -> ResponseReturnValue:
 
 @blueprint.route("/<int:player_id>/merge", methods=["GET", "POST"])
 def merge(player_id: int) -> ResponseReturnValue:
-    """The one change that cannot be undone, so it asks first."""
+    """Merge two players. It cannot be undone, so it asks first."""
     player = find_owned(Player, group_id(), player_id)
     kept = find_owned(Player, group_id(), number_arg("into") or 0)
     if request.method != "POST":

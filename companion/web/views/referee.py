@@ -14,10 +14,9 @@ from companion.scoring.terms import Terms
 from companion.scoring.wording import points
 from companion.services.history import matches_in_play
 from companion.storage.models import MatchRecord
-from companion.web.access import Access, is_member, open_to
-from companion.web.context import from_htmx, group_id, number_arg
+from companion.web.access import Access, open_to
+from companion.web.context import from_htmx, group_id, is_member, number_arg, requested_rules
 from companion.web.forms.questions import PileForm, going_out_form
-from companion.web.navigation import requested_rules
 
 blueprint = Blueprint("referee", __name__, url_prefix="/check")
 

@@ -15,10 +15,9 @@ from companion.scoring.terms import Terms
 from companion.services import house_rules
 from companion.services.errors import RefusedError
 from companion.web.access import Access, open_to
-from companion.web.context import group_id
+from companion.web.context import group_id, requested_rules
 from companion.web.forms.fields import add_error
 from companion.web.forms.rules import RulesForm
-from companion.web.navigation import requested_rules
 
 blueprint = Blueprint("rules", __name__, url_prefix="/rules")
 

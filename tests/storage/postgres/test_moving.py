@@ -8,8 +8,8 @@ from sqlalchemy.exc import DataError
 from companion.cli.options import opened_app
 from companion.config import Config
 from companion.storage.backups import restore_backup
-from tests.storage.helpers import file_of, rows, sql
 from tests.support.app import start
+from tests.support.database import file_of, rows, sql
 
 
 def test_there_and_back_again(on_sqlite, config, companion, tmp_path):

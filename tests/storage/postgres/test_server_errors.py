@@ -6,8 +6,8 @@ from sqlalchemy import make_url
 
 from companion.storage.database import db
 from companion.storage.errors import DAMAGED, DISK_FULL, NOT_ALLOWED, UNREACHABLE
-from tests.storage.helpers import sql
 from tests.support.app import words
+from tests.support.database import sql
 
 
 def with_url(config, **changes):

@@ -7,21 +7,30 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from companion.config import Config
-from companion.storage.database import DATABASE_FILE, database_url, sqlite_url
+from companion.storage.database import DATABASE_FILE, database_url, direct_connection, sqlite_url
 from companion.storage.models import Base
-from companion.storage.schema import direct_connection
+from companion.storage.schema import migrate
 
 RELEASED = Path(__file__).parent.parent / "released"
 PAGE = 4096
 
 
-def released_database(version, folder):
-    """The settings of a SQLite database as that version left it."""
+def released_database(dump, folder):
+    """The settings of a SQLite database as a release left it."""
     folder.mkdir()
     with closing(sqlite3.connect(folder / DATABASE_FILE)) as database:
         database.execute("PRAGMA journal_mode=WAL")
-        database.executescript((RELEASED / version / "dump.sql").read_text("utf-8"))
+        database.executescript(dump.read_text("utf-8"))
     return Config(folder, daily_backups=False)
+
+
+def filled_database(folder):
+    """The settings of a SQLite database of today's schema, with rows in every table."""
+    config = released_database(RELEASED / "0001/dump.sql", folder)
+    with direct_connection(database_url(config)) as connection:
+        migrate(connection)
+        connection.exec_driver_sql("DELETE FROM imports WHERE stage = 'uploaded'")  # it expires
+    return config
 
 
 def file_of(config):

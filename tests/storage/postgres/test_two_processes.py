@@ -13,12 +13,12 @@ import pytest
 from companion.config import Config
 from companion.services.groups import GUESSES_PER_ADDRESS
 from companion.storage.backups import list_backups
-from companion.storage.database import database_url, lock_server
-from companion.storage.schema import direct_connection, known_versions
+from companion.storage.database import database_url, direct_connection, lock_server
+from companion.storage.schema import known_versions
 from companion.storage.startup import prepare_database
-from tests.storage.helpers import rows, sql
 from tests.support.app import scratch_database
 from tests.support.crashing import Caller
+from tests.support.database import rows, sql
 from tests.support.server import Server
 
 SESSIONS = "SELECT query FROM pg_stat_activity WHERE datname = current_database()"

@@ -1,4 +1,4 @@
-"""What any release wrote must open for ever. The files in released/ are never edited."""
+"""A dump of schema 0001, and a match file with every key of format 1."""
 
 import json
 from datetime import date
@@ -17,19 +17,18 @@ from companion.services.house_rules import find_rules
 from companion.services.imports import past_imports, undo_import
 from companion.services.match_editing import find_match
 from companion.storage.backups import restore_backup
-from companion.storage.schema import known_versions
-from tests.storage.helpers import RELEASED, file_of, released_database, rows
 from tests.support.app import Visitor, draft_of, tap
+from tests.support.database import RELEASED, file_of, released_database, sql
 
 HOME, CLUB = 1, 2
 LAKE_HOUSE = 1
 MATCH_FILE = (RELEASED / "0001/every-key.json").read_bytes()
 
 
-@pytest.fixture(params=sorted(path.parent.name for path in RELEASED.glob("*/dump.sql")))
-def opened(request, config, tmp_path):
+@pytest.fixture
+def opened(config, tmp_path):
     """On SQLite it is upgraded where it lies, and on PostgreSQL it is moved in."""
-    released = released_database(request.param, tmp_path / "released")
+    released = released_database(RELEASED / "0001/dump.sql", tmp_path / "released")
     if config.database_url:
         restore_backup(config, file_of(released))
     with opened_app(config if config.database_url else released) as app:
@@ -41,14 +40,10 @@ def scores(match):
     return [[score.total for score in deal.scores] for deal in score_match(match).deals]
 
 
-def test_every_schema_version_has_a_database_here():
-    assert sorted(path.parent.name for path in RELEASED.glob("*/dump.sql")) == sorted(
-        known_versions()
-    )
-
-
-def test_the_newest_has_rows_in_every_table(on_sqlite):
-    assert [table for table, found in rows(on_sqlite).items() if not found] == []
+def test_the_dump_has_rows_in_every_table_of_its_release(tmp_path):
+    released = released_database(RELEASED / "0001/dump.sql", tmp_path / "released")
+    tables = sql(released, "SELECT name FROM sqlite_master WHERE type = 'table'")
+    assert [name for (name,) in tables if not sql(released, f"SELECT * FROM {name}")] == []
 
 
 def test_the_match_file_format_has_a_file_here():

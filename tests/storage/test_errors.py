@@ -2,9 +2,11 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -12,11 +14,11 @@ from companion.cli.options import opened_app
 from companion.config import Config
 from companion.storage import database
 from companion.storage.backups import list_backups
-from companion.storage.database import db
-from companion.storage.errors import BUSY, DAMAGED, DISK_FULL, READ_ONLY
-from companion.storage.schema import begin_exclusively, direct_connection
-from tests.storage.helpers import DAMAGE, PAGE, file_of, full_disk, rows, spoil_table, sql
+from companion.storage.database import db, direct_connection
+from companion.storage.errors import BUSY, DAMAGED, DISK_FULL, MOVED, READ_ONLY
+from companion.storage.schema import begin_exclusively
 from tests.support.app import Visitor, draft_of, words
+from tests.support.database import DAMAGE, PAGE, file_of, full_disk, rows, spoil_table, sql
 from tests.support.server import companion_environment
 
 SERVE = ("serve", "--host", "127.0.0.1", "--port", "0", "--no-browser")
@@ -125,11 +127,12 @@ def test_a_damaged_database_at_the_start(on_sqlite, companion, spoil):
     assert file_of(on_sqlite).read_bytes() == damaged
 
 
-@pytest.mark.parametrize("table", ["sqlite_autoindex_groups_1", "deals"], ids=["access", "page"])
+@pytest.mark.parametrize("table", ["groups", "deals"], ids=["access", "page"])
 def test_a_database_damaged_during_play(on_sqlite, table):
     with phone_on(on_sqlite) as phone:
         db.engine.dispose()  # or the pages would come from memory
-        spoil_table(file_of(on_sqlite), table)
+        for (name,) in sql(on_sqlite, f"SELECT name FROM sqlite_master WHERE tbl_name = '{table}'"):
+            spoil_table(file_of(on_sqlite), name)
         page = phone.get("/matches/1")
     assert (page.status_code, DAMAGED in words(page)) == (503, True)
 
@@ -175,3 +178,72 @@ def test_a_mistyped_database_url(tmp_path, companion, url):
     assert "Write COMPANION_DATABASE_URL like" in complaint(
         companion(Config(tmp_path, url), *SERVE)
     )
+
+
+def delete(name):
+    return lambda folder: (folder / name).unlink()
+
+
+def replace_by_a_copy(folder):
+    Path(shutil.copy(folder / "companion.sqlite", folder / "copy")).replace(
+        folder / "companion.sqlite"
+    )
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [shutil.rmtree, delete("companion.sqlite"), delete("companion.sqlite-wal"), replace_by_a_copy],
+    ids=["folder", "file", "log", "replaced"],
+)
+def test_nothing_is_called_kept_once_the_files_are_gone(on_sqlite, harm):
+    with phone_on(on_sqlite) as phone:
+        draft = draft_of(1, 1)
+        db.session.close()
+        harm(on_sqlite.data_dir)
+        refused = post_tap(phone, draft)
+        assert (refused.status_code, MOVED in refused.text) == (503, True)
+        assert phone.get("/healthz").status_code == 503
+        assert "Lakers" in phone.get("/export.json").text
+
+
+def test_play_goes_on_when_a_moved_folder_is_put_back(on_sqlite, tmp_path):
+    with phone_on(on_sqlite) as phone:
+        draft = draft_of(1, 1)
+        db.session.close()
+        on_sqlite.data_dir.rename(tmp_path / "elsewhere")
+        assert post_tap(phone, draft).status_code == 503
+        (tmp_path / "elsewhere").rename(on_sqlite.data_dir)
+        assert post_tap(phone, draft).status_code == 200
+    assert rows(on_sqlite)["taps"][-1].uid == "new"
+
+
+def test_a_deleted_database_is_not_made_again_empty(on_sqlite):
+    with phone_on(on_sqlite) as phone:
+        db.engine.dispose()
+        file_of(on_sqlite).unlink()
+        assert MOVED in words(phone.get("/history"))
+    assert not file_of(on_sqlite).exists()
+
+
+@pytest.mark.parametrize("below", ["", "scores"])
+@pytest.mark.parametrize("command", [SERVE, ["backup"], ["restore"], ["export"]])
+def test_a_data_folder_that_is_a_file(on_sqlite, companion, command, below):
+    result = companion(Config(file_of(on_sqlite) / below), *command)
+    assert complaint(result).startswith(f"{file_of(on_sqlite)} is a file.")
+
+
+def test_a_network_folder_is_never_named_by_a_uri(on_sqlite, companion, monkeypatch, tmp_path):
+    """SQLite refuses the URI that Windows gives for a share."""
+    monkeypatch.setattr(Path, "as_uri", lambda path: f"file://nas/share{path}")
+    assert companion(on_sqlite, "backup", tmp_path / "copy").status == 0
+    assert companion(on_sqlite, "restore", tmp_path / "copy").status == 0
+
+
+def test_every_connection_syncs_to_the_disk_itself(on_sqlite):
+    with opened_app(on_sqlite):
+        pragma = db.session.connection().exec_driver_sql
+        assert [pragma(f"PRAGMA {name}").scalar() for name in ("synchronous", "fullfsync")] == [
+            2,
+            1,
+        ]
+    assert sql(on_sqlite, "PRAGMA fullfsync") == [(1,)]

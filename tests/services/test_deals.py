@@ -44,7 +44,10 @@ def test_a_tap_sent_again_is_applied_once_and_gets_the_same_receipt(group_id, dr
     first, _ = apply_taps(group_id, [king, refused, king])
     again, count = apply_taps(group_id, [king, refused, king])
     assert [receipt.outcome for receipt in first] == ["kept", "refused", "kept"]
-    assert (again, count.running_total(0)) == (first, 570)
+    assert [(r.id, r.outcome, r.message) for r in again] == [
+        (r.id, r.outcome, r.message) for r in first
+    ]
+    assert count.running_total(0) == 570
 
 
 def test_a_tap_can_name_a_meld_from_the_same_batch(group_id, draft):

@@ -2,7 +2,6 @@
 
 import { find, on, setText } from "./dom.js";
 import { waitingTaps } from "./outbox.js";
-import "./redraw.js";
 
 const CLICK_MS = 100;
 const poller = find("#poller");
