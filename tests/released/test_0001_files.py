@@ -47,6 +47,8 @@ def opened(request, config, tmp_path):
     elif config.database_url:
         copy = Path(shutil.copy(FILES / "backup.sqlite", tmp_path))
         copy_into_postgres(copy, database_url(config))
+        for table in ("groups", "players", "teams", "taps", "changes"):  # as if written there
+            sql(config, f"SELECT setval('{table}_id_seq', max(id)) FROM {table}")
     else:
         config.data_dir.mkdir()
         shutil.copy(FILES / "companion.sqlite", file_of(config))
