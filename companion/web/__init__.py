@@ -13,7 +13,16 @@ from companion.services import groups, imports
 from companion.storage.database import connect
 from companion.storage.errors import explained_errors
 from companion.storage.startup import prepare_database
-from companion.web import access, background, errors, headers, static_files, templating, views
+from companion.web import (
+    access,
+    background,
+    edition,
+    errors,
+    headers,
+    static_files,
+    templating,
+    views,
+)
 
 LARGEST_REQUEST = 2**20  # but for the upload of a file
 
@@ -47,7 +56,7 @@ def create_app(config: Config | None = None) -> Flask:
             for group in groups.all_groups():
                 imports.clean_up(group.id)
 
-    for part in (views, static_files, templating, headers, errors, access):
+    for part in (views, static_files, templating, headers, errors, access, edition):
         part.init_app(app)
     CSRFProtect(app)  # after `access`, so that a stranger's upload is never parsed
     background.init_app(app)

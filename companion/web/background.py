@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from threading import Thread
 
 from flask import Flask, current_app, request
 
@@ -10,6 +9,7 @@ from companion.services.errors import RefusedError
 from companion.storage import backups
 from companion.storage.errors import explain
 from companion.web.context import config
+from companion.web.edition import current_edition
 
 
 def init_app(app: Flask) -> None:
@@ -39,4 +39,4 @@ def run_in_background(name: str, work: Callable[[], object]) -> None:
             message = str(error) if isinstance(error, RefusedError) else explain(error)
             logger.error("%s failed. %s", name, message or "", exc_info=message is None)
 
-    Thread(target=run, name=name, daemon=True).start()
+    current_edition().start_work(name, run)

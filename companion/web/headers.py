@@ -3,17 +3,16 @@
 from flask import Flask, Response
 
 from companion.web.context import config
+from companion.web.edition import current_edition
 
+_CONTENT_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'"
+)
 _ALWAYS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; "
-        "frame-ancestors 'none'"
-    ),
     "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "X-Frame-Options": "DENY",
 }
 
 
@@ -22,7 +21,11 @@ def init_app(app: Flask) -> None:
 
 
 def _add_headers(response: Response) -> Response:
+    edition = current_edition()
+    policy = f"{_CONTENT_POLICY}; frame-ancestors {edition.frame_ancestors}"
     response.headers.update(_ALWAYS)
+    response.headers["Content-Security-Policy"] = policy
+    response.headers["X-Frame-Options"] = edition.frame_options
     response.headers.setdefault("Cache-Control", "no-store")  # Back must not show an old score
     if config().public_url.startswith("https:"):
         response.headers["Strict-Transport-Security"] = "max-age=31536000"
