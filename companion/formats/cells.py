@@ -25,7 +25,7 @@ _BETWEEN_PLAYERS = re.compile(r"\s*(?:,? and |[&/+,;])\s*", re.IGNORECASE)
 
 
 def is_blank(text: str) -> bool:
-    """A dash is how people leave a score blank on purpose."""
+    """Whether a cell is blank. A dash is how people leave a score blank on purpose."""
     return not text.strip(_DASHES)
 
 
@@ -39,7 +39,7 @@ def as_number(text: str) -> int | None:
     return _parse_number(text) if 0 < len(text) <= _LONGEST_NUMBER else None
 
 
-def read_number(text: str, least: int = -LARGEST_SCORE, most: int = LARGEST_SCORE) -> int:
+def read_integer(text: str, least: int = -LARGEST_SCORE, most: int = LARGEST_SCORE) -> int:
     number = as_number(text)
     if number is None:
         check_calculated(text)
@@ -69,7 +69,7 @@ def read_text(text: str, longest: int) -> str:
 
 @lru_cache(maxsize=1024)
 def read_players(text: str) -> tuple[str, ...]:
-    """'Ann & Ben', 'Ann/Ben' and 'Ann and Ben' are two players. '=1+1' is one."""
+    """The players in a cell: two in 'Ann & Ben', 'Ann/Ben' or 'Ann and Ben', one in '=1+1'."""
     if is_failed(text):
         check_calculated(text)
         raise ValueError(f"{quoted(text)} is a formula’s error, not a name.")
@@ -99,7 +99,7 @@ def unguard(text: str) -> str:
 
 
 def _is_list(text: str) -> bool:
-    """One player to a line, rather than a long label that was wrapped."""
+    """Whether a cell has one player to a line, rather than a long label that was wrapped."""
     return "\n" in text and not _BETWEEN_PLAYERS.search(tidy_text(text))
 
 

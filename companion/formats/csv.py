@@ -3,14 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from companion.formats import reading
 from companion.formats.cells import as_number, guard
-from companion.formats.grid import Row, Sheet, SizeCounter, check_column
+from companion.formats.grid import WIDEST_WORKSHEET, Row, Sheet, SizeCounter, too_many_columns
 
 _SEPARATORS = "\t;,|"
 _NAMED_SEPARATOR = re.compile(r'"?sep=(.)"?(?:\r\n|\r|\n)', re.IGNORECASE)
+_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _SAMPLE_SIZE = 20_000
 
 
@@ -24,17 +26,16 @@ def read_csv(text: str) -> Sheet:
         separator = max(_SEPARATORS, key=lambda each: _fit(text[:_SAMPLE_SIZE], each))
     reading.check_count(text.count(separator), reading.MOST_CELLS, "cells")
     records = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
+        _lines(text, separator), delimiter=separator, skipinitialspace=True, strict=True
     )
-    rows, room, number = [], SizeCounter(), 0
+    strip = lru_cache(maxsize=2**16)(str.strip)  # so that equal cells share their memory
+    rows, size, number = [], SizeCounter(), 0
     try:
         for number, record in enumerate(records, 1):
-            cells = list(map(str.strip, record))
-            if any(cells[reading.MOST_COLUMNS :]):
-                check_column(len(cells))
-            if any(cells):
-                del cells[reading.MOST_COLUMNS :]
-                room.take(cells)
+            if any(map(str.strip, record[reading.MOST_COLUMNS :])):
+                raise too_many_columns()
+            if any(cells := list(map(strip, record[: reading.MOST_COLUMNS]))):
+                size.add(cells)
                 rows.append(Row("", number, cells))
     except csv.Error:
         raise reading.UnreadableError(
@@ -44,7 +45,7 @@ def read_csv(text: str) -> Sheet:
 
 
 def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
-    """With a byte order mark, without which Excel garbles accented names."""
+    """The rows as CSV, with a byte order mark, without which Excel garbles accented names."""
     text = io.StringIO()
     csv.writer(text).writerows(
         [guard(value) if isinstance(value, str) else value for value in row] for row in rows
@@ -52,8 +53,16 @@ def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
+def _lines(text: str, separator: str) -> Iterator[str]:
+    """The text line by line. `io.StringIO` would copy all of it, at four bytes a letter."""
+    for line in _LINE.finditer(text):
+        if text.count(separator, *line.span()) > WIDEST_WORKSHEET:
+            raise too_many_columns()
+        yield line[0]
+
+
 def _fit(sample: str, separator: str) -> tuple[int, int]:
-    """The right separator sets the most numbers free. Counting commas would fall for '1,250'."""
+    """How many numbers and cells a separator yields. Counting commas would be misled by '1,250'."""
     records = csv.reader(io.StringIO(sample, newline=""), delimiter=separator)
     cells = [cell.strip(' "') for record in records if len(record) > 1 for cell in record]
     return sum(as_number(cell) is not None for cell in cells), len(cells)

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from companion.formats.cells import as_number, check_calculated
-from companion.formats.findings import Findings
 from companion.formats.grid import CellError, Row
+from companion.formats.preview import Findings
 from companion.scoring.wording import quoted
 
 _LONGEST_TITLE = 200
@@ -59,10 +59,7 @@ class DateReader:
     def read(self, row: Row, column: int) -> WrittenDate:
         text = row.cell(column)
         written = find_date(text) or _from_day_count(text)
-        try:
-            check_calculated(text)
-        except ValueError as error:
-            raise CellError(row, column, error) from None
+        row.read(column, check_calculated)
         if not written:
             reason = f"{quoted(text)} is not a date with day, month and year, like 2026-03-14."
             raise CellError(row, column, reason)
@@ -79,8 +76,8 @@ class DateReader:
         written = find_date(row.worksheet)
         return written and self._learn(written, row.worksheet, row, None)
 
-    def settle(self, written: WrittenDate | None) -> date | None:
-        """Call this once all dates are read. One that stays in doubt is None."""
+    def resolve(self, written: WrittenDate | None) -> date | None:
+        """The date meant, or None if it stays in doubt. Call this once all dates are read."""
         if written is None:
             return None
         if not _is_doubtful(written):

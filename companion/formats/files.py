@@ -1,20 +1,16 @@
-"""Any file in, any format out. A file's kind is told by its content, never by its name."""
+"""Reads and writes files of every format. A file's kind is told by its content, not its name.
 
-import gc
+The spreadsheet modules are imported on use, which keeps them out of the app's start.
+"""
+
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
+from companion.formats import reading
 from companion.formats.csv import read_csv, write_csv
-from companion.formats.export.reader import read_export
-from companion.formats.export.rows import export_rows
-from companion.formats.export.workbook import write_xlsx
-from companion.formats.match_json import read_match_file, write_match_file
-from companion.formats.preview import Choices, Reading
-from companion.formats.reading import UnreadableError, check_size, decode
-from companion.formats.score_sheets.reader import read_score_sheets
-from companion.formats.xlsx import read_xlsx
-from companion.formats.xlsx_package import SAVE_AS
+from companion.formats.match_json import read_matches, write_match_file
+from companion.formats.preview import Choices, Findings, Reading
+from companion.formats.reading import SAVE_AS, UnreadableError, decode, parse_json
 from companion.scoring.match import Match
 
 MEDIA_TYPES = {
@@ -44,42 +40,47 @@ _OTHER_KINDS = {
 
 
 def write_file(matches: Iterable[Match], file_format: str) -> bytes:
+    """The matches as a file. Raises OSError if the disk has no room for a workbook's parts."""
+    from companion.formats.export.rows import export_rows
+
     match file_format:
         case "json":
             return write_match_file(matches)
         case "csv":
             return write_csv(export_rows(matches))
         case "xlsx":
+            from companion.formats.export.workbook import write_xlsx
+
             return write_xlsx(export_rows(matches))
     raise ValueError(f"Unknown file format: {file_format!r}")
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A large file makes millions of objects. Searching them for cycles would take seconds."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
-
-
-@_collector_paused()
 def read_file(content: bytes, choices: Choices = _NO_CHOICES) -> Reading:
     """Raise UnreadableError where there is nothing to preview. Lesser faults are in `errors`."""
-    check_size(content)
+    reading.check_size(content)
     for signature, advice in _OTHER_KINDS.items():
         if re.match(signature, content, re.DOTALL):
             raise UnreadableError(advice)
+    return reading.within_memory(lambda: _read_known_kind(content, choices))
+
+
+def _read_known_kind(content: bytes, choices: Choices) -> Reading:
+    findings = Findings()
     if content.startswith(_ZIP):
-        sheets = read_xlsx(content)
-    elif _JSON.match(text := decode(content)):
-        return Reading(tuple(read_match_file(content)), "A match file.")
+        from companion.formats.xlsx import read_xlsx
+
+        sheets = read_xlsx(content, findings)
     else:
+        text = decode(content)
+        if _JSON.match(text):
+            return Reading(tuple(read_matches(parse_json(text))), "A match file.")
         sheets = [read_csv(text)]
+        del text  # up to 400 MB
     sheets = [rows for rows in sheets if rows]
     if not sheets:
-        raise UnreadableError("The file is empty.")
-    return read_export(sheets, choices) or read_score_sheets(sheets, choices)
+        raise UnreadableError(" ".join(findings.skipped.sentences()[:1]) or "The file is empty.")
+
+    from companion.formats.export.reader import read_export
+    from companion.formats.score_sheets.reader import read_score_sheets
+
+    return read_export(sheets, choices, findings) or read_score_sheets(sheets, choices, findings)

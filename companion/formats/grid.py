@@ -1,16 +1,22 @@
 """Rows of text, which is what CSV and xlsx both come down to, and how to name a place in them."""
 
+from collections.abc import Callable
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from companion.formats import reading
 from companion.scoring.wording import quoted
 
+T = TypeVar("T")
+
+WIDEST_WORKSHEET = 16_384  # a spreadsheet may save this many blank columns
 # Stands for a formula whose result was never saved, in the manner of a spreadsheet's own errors.
 UNCALCULATED = "#UNCALCULATED!"
 
 
 class Row(NamedTuple):
+    """One row of a CSV file or a worksheet."""
+
     worksheet: str  # empty in a CSV file
     number: int  # as a spreadsheet shows it
     cells: list[str]
@@ -18,8 +24,15 @@ class Row(NamedTuple):
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
+    def read(self, column: int, parse: Callable[[str], T]) -> T:
+        """A cell's value. What `parse` finds wrong with it becomes an error that says where."""
+        try:
+            return parse(self.cell(column))
+        except ValueError as error:
+            raise CellError(self, column, error) from None
+
     def place(self, column: int | None = None) -> str:
-        """'Row 4', 'Worksheet “May”, row 4, column C'."""
+        """The place of the row or a cell: 'Row 4', 'Worksheet “May”, row 4, column C'."""
         start = f"Worksheet {quoted(self.worksheet)}, row" if self.worksheet else "Row"
         end = "" if column is None else f", column {column_letters(column)}"
         return f"{start} {self.number}{end}"
@@ -29,32 +42,34 @@ Sheet = list[Row]  # without its blank rows
 
 
 class CellError(ValueError):
+    """A fault in one row or cell. The rest of the file is still read."""
+
     def __init__(self, row: Row, column: int | None, reason: object) -> None:
         super().__init__(f"{row.place(column)}: {reason}")
 
 
 class SizeCounter:
-    """Counts what a file has taken up so far, and refuses it past the limits."""
+    """Counts the rows and cells of one file, and refuses it past the limits."""
 
     def __init__(self) -> None:
-        self._rows = 0
-        self._cells = 0
+        self._rows = self._cells = self._filled = 0
 
-    def take(self, cells: list[str]) -> None:
+    def add(self, cells: list[str]) -> None:
         self._rows += 1
         self._cells += len(cells)
+        self._filled += len(cells) - cells.count("")
         reading.check_count(self._rows, reading.MOST_ROWS, "rows")
         reading.check_count(self._cells, reading.MOST_CELLS, "cells")
+        reading.check_count(self._filled, reading.MOST_FILLED_CELLS, "filled cells")
 
 
-def check_column(column: int) -> None:
-    if column >= reading.MOST_COLUMNS:
-        raise reading.UnreadableError(
-            f"The file has more than {reading.MOST_COLUMNS:,} columns. Delete those without scores."
-        )
+def too_many_columns() -> reading.UnreadableError:
+    return reading.UnreadableError(
+        f"The file has more than {reading.MOST_COLUMNS:,} columns. Delete those without scores."
+    )
 
 
 def column_letters(column: int) -> str:
-    """'A' for 0, 'AA' for 26."""
+    """A column's name: 'A' for 0, 'AA' for 26."""
     before, last = divmod(column, len(ascii_uppercase))
     return (column_letters(before - 1) if before else "") + ascii_uppercase[last]

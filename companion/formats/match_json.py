@@ -1,10 +1,10 @@
 """The match file, `hand-and-foot/1`."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from datetime import date
-from typing import Any
+from typing import Any, TypeVar
 
 from companion.formats import reading
 from companion.formats.deal_json import (
@@ -14,15 +14,7 @@ from companion.formats.deal_json import (
     deal_to_json,
     without_blanks,
 )
-from companion.formats.json_fields import Fields
-from companion.formats.reading import (
-    LARGEST_COUNT,
-    LARGEST_SCORE,
-    LONGEST_CARDS,
-    MOST_DEALS_IN_A_MATCH,
-    UnreadableError,
-    read_json,
-)
+from companion.formats.reading import LARGEST_COUNT, LARGEST_SCORE, LONGEST_CARDS, UnreadableError
 from companion.scoring.cards import NATURALS, parse_cards
 from companion.scoring.match import (
     LONGEST_NAME,
@@ -36,12 +28,16 @@ from companion.scoring.match import (
     tidy_text,
 )
 from companion.scoring.melds import parse_meld
-from companion.scoring.pad import score_match
+from companion.scoring.pad import ScoredDeal, score_match
 from companion.scoring.rules import STANDARD
 from companion.scoring.settings import read_rules, write_rules
-from companion.scoring.wording import quoted
+from companion.scoring.values import switch, whole_number
+from companion.scoring.wording import listed, quoted
+
+T = TypeVar("T")
 
 FORMAT = "hand-and-foot/1"
+FINAL_TOTALS = "Final totals only"  # the name of the rules that such a match is given
 
 _MATCH_KEYS = (
     "played",
@@ -52,6 +48,7 @@ _MATCH_KEYS = (
     "first_dealer",
     "abandoned",
     "binned",
+    "final_totals_only",
     "deals",
 )
 _COUNT_KEYS = (*BOOK_KEYS, "red_threes", "perfect_cuts")
@@ -67,8 +64,61 @@ _ENTRY_KEYS = (*_ITEMISED_KEYS, "went_out", "adjustment", "total")
 _EXCLUDED_BY = {"total": _ITEMISED_KEYS, "melds": TALLY_KEYS, "leftovers": ("leftover_points",)}
 
 
+class _Fields:
+    """A JSON object's values, read by type, with errors that say where.
+
+    An absent key and a null both mean none. An unknown key is an error, not a silent loss.
+    """
+
+    def __init__(self, value: object, place: str, known: Collection[str]) -> None:
+        self.place = place
+        if not isinstance(value, dict):
+            raise self.error(f"Expected keys and values in braces, not {quoted(value)}.")
+        if unknown := [key for key in value if key not in known]:
+            raise self.error(f"Unknown key {quoted(unknown[0])}. Expected {listed(known, 'or')}.")
+        self.values: dict[str, Any] = {k: v for k, v in value.items() if v is not None}
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.values
+
+    def error(self, message: str, key: str = "") -> UnreadableError:
+        return UnreadableError(f"{self.place}{f', {key}' if key else ''}: {message}")
+
+    def parse(self, key: str, parser: Callable[..., T], *arguments: object) -> T:
+        try:
+            return parser(*arguments)
+        except ValueError as error:
+            raise self.error(str(error), key) from None
+
+    def number(self, key: str, least: int = 0, most: int = LARGEST_SCORE) -> int:
+        return self.parse(key, whole_number, self.values.get(key, 0), least, most)
+
+    def flag(self, key: str) -> bool:
+        return self.parse(key, switch, self.values.get(key, False))
+
+    def text(self, key: str, longest: int) -> str:
+        return tidy_text(self.raw_text(key, longest))
+
+    def raw_text(self, key: str, longest: int) -> str:
+        value = self.values.get(key, "")
+        if not isinstance(value, str) or len(value) > longest:
+            raise self.error(f"{quoted(value)} is not text of at most {longest:,} letters.", key)
+        return value
+
+    def items(self, key: str, most: int) -> list[Any]:
+        value = self.values.get(key, [])
+        if not isinstance(value, list):
+            raise self.error(f"Expected a list in square brackets, not {quoted(value)}.", key)
+        if len(value) > most:
+            raise self.error(f"There are {len(value):,}, and {most:,} is the most.", key)
+        return value
+
+
 def read_match_file(content: bytes) -> list[Match]:
-    document = read_json(content)
+    return reading.within_memory(lambda: read_matches(reading.read_json(content)))
+
+
+def read_matches(document: object) -> list[Match]:
     found = document.get("format") if isinstance(document, dict) else None
     if found is None:
         raise UnreadableError(f'This is no match file: it lacks "format": "{FORMAT}".')
@@ -77,24 +127,45 @@ def read_match_file(content: bytes) -> list[Match]:
             f"The format is {quoted(found)}, and this version reads {FORMAT}. "
             "A newer file needs a newer app."
         )
-    fields = Fields(document, "The file", ("format", "matches"))
+    fields = _Fields(document, "The file", ("format", "matches"))
     if "matches" not in fields:
         raise fields.error('It lacks the list of "matches".')
     return [
-        _read_match(Fields(match, f"Match {number}", _MATCH_KEYS))
+        _read_match(_Fields(match, f"Match {number}", _MATCH_KEYS))
         for number, match in enumerate(fields.items("matches", reading.MOST_MATCHES), 1)
     ]
 
 
 def write_match_file(matches: Iterable[Match]) -> bytes:
-    """One match to a line, which keeps large files small and easy to compare."""
+    """A match file with one match to a line, which keeps it small and easy to compare."""
     lines = ",\n".join(json.dumps(_write_match(match), ensure_ascii=False) for match in matches)
     return f'{{"format": "{FORMAT}", "matches": [\n{lines}\n]}}\n'.encode()
 
 
-def _read_match(fields: Fields) -> Match:
+def implies_final_totals(match: Match) -> bool:
+    """Whether a match is known only by its final totals, where its file does not say."""
+    entries = [entry for deal in match.deals for entry in deal.entries]
+    return (
+        match.rules_name == FINAL_TOTALS
+        and len(match.rules.minimums) == 1
+        and bool(entries)
+        and all(entry.total is not None for entry in entries)
+    )
+
+
+def stated_final_totals(match: Match) -> bool | None:
+    """What a file says of `final_totals_only`. A no is said only where silence would mean yes."""
+    return match.final_totals_only or (False if implies_final_totals(match) else None)
+
+
+def exported_deal(scored: ScoredDeal) -> Deal:
+    """A deal as every export holds it: that it stands is said only where it breaks a rule."""
+    return replace(scored.deal, stands=scored.deal.stands and scored.is_flagged)
+
+
+def _read_match(fields: _Fields) -> Match:
     teams = tuple(
-        _read_team(Fields(team, f"{fields.place}, team {number}", ("players", "name")))
+        _read_team(_Fields(team, f"{fields.place}, team {number}", ("players", "name")))
         for number, team in enumerate(fields.items("teams", MOST_PLAYERS), 1)
     )
     try:
@@ -102,11 +173,11 @@ def _read_match(fields: Fields) -> Match:
         check_seats(teams, rules)
     except ValueError as error:
         raise fields.error(str(error)) from None
-    return Match(
+    match = Match(
         teams=teams,
         deals=tuple(
             _read_deal(deal, len(teams), f"{fields.place}, deal {number}")
-            for number, deal in enumerate(fields.items("deals", MOST_DEALS_IN_A_MATCH), 1)
+            for number, deal in enumerate(fields.items("deals", reading.MOST_DEALS_IN_A_MATCH), 1)
         ),
         rules=rules,
         rules_name=fields.text("rules_name", LONGEST_NAME),
@@ -115,17 +186,21 @@ def _read_match(fields: Fields) -> Match:
         first_dealer=fields.number("first_dealer", most=sum(len(t.players) for t in teams) - 1),
         abandoned=fields.flag("abandoned"),
         binned=fields.flag("binned"),
+        final_totals_only=fields.flag("final_totals_only"),
     )
+    if "final_totals_only" not in fields and implies_final_totals(match):
+        return replace(match, final_totals_only=True)
+    return match
 
 
-def _read_team(fields: Fields) -> Team:
+def _read_team(fields: _Fields) -> Team:
     players = fields.items("players", MOST_PLAYERS)
     if not all(isinstance(player, str) for player in players):
         raise fields.error("Each player is a name in quotes.", "players")
     return Team(tuple(map(tidy_text, players)), fields.text("name", LONGEST_NAME))
 
 
-def _read_date(fields: Fields) -> date | None:
+def _read_date(fields: _Fields) -> date | None:
     text = fields.text("played", LONGEST_NAME)
     try:
         return date.fromisoformat(text) if text else None
@@ -134,26 +209,26 @@ def _read_date(fields: Fields) -> date | None:
 
 
 def _read_deal(document: object, team_count: int, place: str) -> Deal:
-    fields = Fields(document, place, ("teams", "ruling", "stands"))
+    fields = _Fields(document, place, ("teams", "ruling", "stands"))
     entries = fields.items("teams", LARGEST_COUNT)
     if len(entries) != team_count:
         raise fields.error(f"Expected an entry for each of {team_count} teams, not {len(entries)}.")
     teams = [
-        _checked_entry(Fields(entry, f"{place}, team {number}", _ENTRY_KEYS))
+        _checked_entry(_Fields(entry, f"{place}, team {number}", _ENTRY_KEYS))
         for number, entry in enumerate(entries, 1)
     ]
     ruling = fields.text("ruling", LONGEST_REASON)
     return deal_from_json({"teams": teams, "ruling": ruling, "stands": fields.flag("stands")})
 
 
-def _checked_entry(fields: Fields) -> dict[str, object]:
+def _checked_entry(fields: _Fields) -> dict[str, object]:
     for key, excluded in _EXCLUDED_BY.items():
         if key in fields and (clashing := [other for other in excluded if other in fields]):
             raise fields.error(f"Give either {key} or {clashing[0]}, not both.")
     return {key: _checked_value(fields, key) for key in fields.values}
 
 
-def _checked_value(entry: Fields, key: str) -> object:
+def _checked_value(entry: _Fields, key: str) -> object:
     match key:
         case "melds":
             return _checked_melds(entry)
@@ -162,10 +237,10 @@ def _checked_value(entry: Fields, key: str) -> object:
             entry.parse(key, parse_cards, symbols)
             return symbols
         case "rank_books":
-            ranks = Fields(entry.values[key], f"{entry.place}, {key}", NATURALS)
+            ranks = _Fields(entry.values[key], f"{entry.place}, {key}", NATURALS)
             return {rank: ranks.number(rank, most=LARGEST_COUNT) for rank in ranks.values}
         case "adjustment":
-            fields = Fields(entry.values[key], f"{entry.place}, {key}", ("points", "reason"))
+            fields = _Fields(entry.values[key], f"{entry.place}, {key}", ("points", "reason"))
             reason = fields.text("reason", LONGEST_REASON)
             if not reason or "points" not in fields:
                 raise fields.error("An adjustment needs both points and a reason.")
@@ -177,7 +252,7 @@ def _checked_value(entry: Fields, key: str) -> object:
     return entry.number(key, most=LARGEST_COUNT if key in _COUNT_KEYS else LARGEST_SCORE)
 
 
-def _checked_melds(entry: Fields) -> list[str]:
+def _checked_melds(entry: _Fields) -> list[str]:
     melds = entry.items("melds", LARGEST_COUNT)
     for meld in melds:
         if not isinstance(meld, str) or not meld.strip() or len(meld) > LONGEST_CARDS:
@@ -188,11 +263,8 @@ def _checked_melds(entry: Fields) -> list[str]:
 
 def _write_match(match: Match) -> dict[str, Any]:
     deals = match.deals
-    if any(deal.stands for deal in deals):  # worth saying only where it decides something
-        deals = tuple(
-            replace(scored.deal, stands=scored.deal.stands and scored.is_flagged)
-            for scored in score_match(match).deals
-        )
+    if any(deal.stands for deal in deals):  # otherwise scoring would change nothing
+        deals = tuple(map(exported_deal, score_match(match).deals))
     details = {
         "played": match.played and match.played.isoformat(),
         "note": match.note,
@@ -203,4 +275,7 @@ def _write_match(match: Match) -> dict[str, Any]:
         "abandoned": match.abandoned,
         "binned": match.binned,
     }
-    return {**without_blanks(details), "deals": [deal_to_json(deal) for deal in deals]}
+    details = without_blanks(details)
+    if (final_totals_only := stated_final_totals(match)) is not None:
+        details["final_totals_only"] = final_totals_only
+    return {**details, "deals": [deal_to_json(deal) for deal in deals]}

@@ -1,27 +1,39 @@
 """What all readers share: their error, their limits, and turning bytes into text or JSON."""
 
-import codecs
 import json
-import re
+import math
+import sys
 from collections import Counter
-from itertools import accumulate
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
 
 from companion.scoring.wording import quoted
 
+T = TypeVar("T")
+
+# An export of 50,000 matches with every card entered is within these, and is read in 1 GB.
 LARGEST_FILE = 100 * 2**20
 LARGEST_UNPACKED = 400 * 2**20
+MOST_WORKSHEETS = 10_000
 MOST_ROWS = 1_000_000
+MOST_BLANK_ROWS = 4_000_000
 MOST_COLUMNS = 200
 MOST_CELLS = 20_000_000
-DEEPEST_NESTING = 32
+MOST_FILLED_CELLS = 8_000_000
+MOST_SHARED_TEXTS = 1_000_000
+MOST_FORMATTING = 500_000
+MOST_JSON_OBJECTS = 2_000_000
+MOST_JSON_VALUES = 10_000_000
 MOST_MATCHES = 50_000
 MOST_DEALS_IN_A_MATCH = 200
 LARGEST_SCORE = 1_000_000
 LARGEST_COUNT = 999
 LONGEST_CARDS = 5000
 
-_ALL_BUT_BRACKETS = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+"?)++')
+SAVE_AS = "Choose “Save as” or “Export” there, and save it as xlsx or CSV."
+
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 class UnreadableError(ValueError):
@@ -38,38 +50,49 @@ def check_count(count: int, most: int, things: str) -> None:
         raise UnreadableError(f"The file has more than {most:,} {things}. Split it in two.")
 
 
+def within_memory(read: Callable[[], T]) -> T:
+    """The result of `read`, or a refusal: an odd file within the limits may still not fit."""
+    with suppress(MemoryError):  # leaving this block frees what was read
+        return read()
+    raise UnreadableError("The file is too large for the memory that is free. Split it in two.")
+
+
 def decode(content: bytes) -> str:
-    """Text as editors and spreadsheets save it: UTF-8, UTF-16 or Windows-1252."""
+    """A file's text, in any encoding that editors and spreadsheets save."""
+    from charset_normalizer import from_bytes
+
     check_size(content)
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in content[:2]:
-        encodings = ["utf-16-be" if content[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" in text:
-            line = text.count("\n", 0, text.index("\0")) + 1
-            raise UnreadableError(f"The file is not plain text: line {line} has a NUL character.")
-        return text.lstrip("\N{BYTE ORDER MARK}")
-    raise UnreadableError("The file is not text in UTF-8, UTF-16 or Windows-1252.")
+    # The library's own ranking is made for prose, and garbles names in a short sheet of numbers.
+    candidates = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # It also takes some pairs of different texts for equal, and files one under the other.
+    texts = (str(each) for candidate in candidates for each in (candidate, *candidate.submatch))
+    text = max(texts, key=_share_of_ascii, default=None)
+    if text is None or (text and not _share_of_ascii(text)):
+        raise UnreadableError("The file is not text in UTF-8, UTF-16 or Windows-1252.")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise UnreadableError(f"The file is not plain text: line {line} has a NUL character.")
+    return text.lstrip("\N{BYTE ORDER MARK}")
 
 
 def read_json(content: bytes) -> Any:
-    text = decode(content)
-    if not text.strip():
+    return within_memory(lambda: parse_json(decode(content)))
+
+
+def parse_json(text: str) -> Any:
+    if not text or text.isspace():
         raise UnreadableError("The file is empty.")
-    _check_nesting(text)
+    # Parsed, a file of tiny values takes twenty times its size.
+    check_count(text.count("{"), MOST_JSON_OBJECTS, "pairs of braces")
+    check_count(text.count(",") + text.count("["), MOST_JSON_VALUES, "values")
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=_json_object)
     except UnreadableError:
         raise
+    except RecursionError:
+        raise UnreadableError("The file nests its brackets too deeply.") from None
     except json.JSONDecodeError as error:
         raise UnreadableError(
             f"Line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}."
@@ -78,16 +101,17 @@ def read_json(content: bytes) -> Any:
         raise UnreadableError("The file holds a number with thousands of digits.") from None
 
 
-def _check_nesting(text: str) -> None:
-    steps = (1 if bracket in "[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub("", text))
-    if any(depth > DEEPEST_NESTING for depth in accumulate(steps)):
-        raise UnreadableError(f"The file nests its brackets too deeply: over {DEEPEST_NESTING}.")
+def _share_of_ascii(text: str) -> float:
+    """Digits and separators are ASCII, and every wrong encoding loses or dilutes them."""
+    return (len(text.encode("ascii", "ignore")) - text.count("\0")) / max(len(text), 1)
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """Plain `json` would silently drop the first of two equal keys."""
     fields = dict(pairs)
     if len(fields) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise UnreadableError(f"The key {quoted(key)} stands twice in one pair of braces.")
+    if isinstance(melds := fields.get("melds"), list):  # millions, but only hundreds that differ
+        melds[:] = [sys.intern(meld) if isinstance(meld, str) else meld for meld in melds]
     return fields

@@ -1,174 +1,193 @@
-"""An xlsx workbook to rows of text.
+"""An xlsx workbook to rows of text, by openpyxl's read-only reader and defusedxml.
 
-openpyxl's own reader takes several times as long, and needs a second pass to tell a formula
-without a saved result from a blank cell.
+The reader's steps are called one by one. `load_workbook` would parse a worksheet up to three
+times (for its size, its formulas and their results), and silently drop rows that are out of order.
 """
 
+import io
 import re
+import sys
+import warnings
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
-from functools import lru_cache
+from typing import Any
+from zipfile import ZipFile
+
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.stylesheet import apply_stylesheet
+from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from companion.formats import reading
-from companion.formats.grid import UNCALCULATED, Row, Sheet, SizeCounter, check_column
-from companion.formats.reading import UnreadableError
-from companion.formats.xlsx_package import DAMAGE, DAMAGED, Package
+from companion.formats.grid import (
+    UNCALCULATED,
+    WIDEST_WORKSHEET,
+    Row,
+    Sheet,
+    SizeCounter,
+    too_many_columns,
+)
+from companion.formats.preview import Findings
+from companion.formats.reading import SAVE_AS, UnreadableError, check_count
+from companion.scoring.wording import quoted
 
-_ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
-_TRUE = ("1", "true")
+_DAMAGED = f"The workbook is damaged. Try to open it in your spreadsheet. {SAVE_AS}"
+_OTHER_KINDS = {
+    "content.xml": "an OpenDocument file (.ods). Open it in LibreOffice.",
+    "Index/Document.iwa": "a Numbers file. Open it in Numbers.",
+    "Index.zip": "a Numbers file. Open it in Numbers.",
+    "xl/workbook.bin": "a binary workbook (.xlsb). Open it in Excel.",
+    "word/document.xml": "a Word document. Copy its table into a spreadsheet.",
+}
+_STRICT = b"purl.oclc.org/ooxml/spreadsheetml"
+# openpyxl reports this setting as true wherever it is absent.
+_NEVER_CALCULATED = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
+_UNREAD_PARTS = re.compile(
+    r"xl/(media|embeddings|drawings|charts|pivotCache|externalLinks|calcChain)"
+)
+_TAG = re.compile(rb"<(/?[\w:]+)")
+_PREFIX = re.compile(rb"\w+:")
+_CONTENT_TAGS = (b"worksheet", b"row", b"c", b"v", b"f", b"is", b"si", b"t")
+_CHUNK = 2**20
+_LONGEST_TAG = 32
 _ROUNDING_NOISE = 1e-6
 
+# It warns of styles and extensions that it could not write back, and nothing is written back.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
 
-def read_xlsx(content: bytes) -> list[Sheet]:
+
+def read_xlsx(content: bytes, findings: Findings) -> list[Sheet]:
     try:
-        return _Workbook(Package(content)).read()
-    except UnreadableError:
+        reader = ExcelReader(io.BytesIO(content), read_only=True, keep_links=False)
+        _check_kind(reader.archive)
+        _check_size(reader.archive)
+        return list(_read_worksheets(reader, findings))
+    except (UnreadableError, MemoryError):
         raise
-    except DAMAGE:
-        raise UnreadableError(DAMAGED) from None
+    except Exception as error:  # zipfile and openpyxl raise a dozen kinds for a broken file
+        raise UnreadableError(_DAMAGED) from error
 
 
-class _Workbook:
-    def __init__(self, package: Package) -> None:
-        self._package = package
-        self._room = SizeCounter()
-        [self._part] = package.links("", "officeDocument").values()
-        self._strings = [
-            text for part in self._parts("sharedStrings") for text in self._read_strings(part)
-        ]
-        self._date_styles = {
-            style for part in self._parts("styles") for style in self._read_date_styles(part)
-        }
-        self._counts_from_1904 = False
-        self._never_calculated = False
-
-    def read(self) -> list[Sheet]:
-        parts = self._package.links(self._part, "worksheet")
-        names = {}
-        for tag, attributes, _ in self._package.elements(self._part):
-            if tag == "workbookPr":
-                self._counts_from_1904 |= attributes.get("date1904") in _TRUE
-            elif tag == "calcPr":
-                self._never_calculated = attributes.get("fullCalcOnLoad") in _TRUE
-            elif tag == "sheet":
-                [link] = (value for key, value in attributes.items() if key.endswith(":id"))
-                if link in parts:  # a chart on a sheet of its own is not
-                    names[parts[link]] = attributes["name"]
-        reading.check_count(len(names), reading.MOST_MATCHES, "worksheets")
-        return [list(self._read_rows(part, name)) for part, name in names.items()]
-
-    def _parts(self, kind: str) -> set[str]:
-        return set(self._package.links(self._part, kind).values())
-
-    def _read_strings(self, part: str) -> Iterator[str]:
-        pieces: list[str] = []
-        count = 0
-        for tag, _, text in self._package.elements(part):
-            if tag == "t":
-                pieces.append(text)
-            elif tag == "rPh":  # a guide to pronunciation
-                pieces.pop()
-            elif tag == "si":
-                count += 1
-                reading.check_count(count, reading.MOST_CELLS, "cells")
-                yield _unescape("".join(pieces))
-                pieces.clear()
-
-    def _read_date_styles(self, part: str) -> set[str]:
-        """A date is a number whose style shows it as one."""
-        from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
-
-        formats = dict(BUILTIN_FORMATS)
-        styles: list[int] = []
-        for tag, attributes, _ in self._package.elements(part):
-            if tag == "numFmt":
-                formats[int(attributes["numFmtId"])] = attributes["formatCode"]
-            elif tag == "xf":
-                styles.append(int(attributes.get("numFmtId", 0)))
-            elif tag == "cellStyleXfs":  # named styles, which cells do not refer to
-                styles.clear()
-            elif tag == "cellXfs":
-                break
-        dates = {number for number, code in formats.items() if is_date_format(code)}
-        return {str(style) for style, number in enumerate(styles) if number in dates}
-
-    def _read_rows(self, part: str, name: str) -> Iterator[Row]:
-        cells: list[str] = []
-        pieces: list[str] = []
-        number, column, is_formula = 0, -1, False
-        for tag, attributes, text in self._package.elements(part):
-            if tag == "c":
-                address = attributes.get("r")
-                column = _column(address.rstrip("0123456789")) if address else column + 1
-                if value := self._text("".join(pieces), attributes, is_formula):
-                    _put(cells, column, value)
-                pieces, is_formula = [], False
-            elif tag in ("v", "t"):
-                pieces.append(text)
-            elif tag == "f":
-                is_formula = True
-            elif tag == "rPh":
-                pieces.pop()
-            elif tag == "row":
-                number = int(attributes.get("r", number + 1))
-                if cells:
-                    self._room.take(cells)
-                    yield Row(name, number, cells)
-                cells, column = [], -1
-
-    def _text(self, value: str, attributes: dict[str, str], is_formula: bool) -> str:
-        kind = attributes.get("t", "n")
-        if not value:
-            return UNCALCULATED if is_formula and kind != "str" else ""
-        if is_formula and value == "0" and self._never_calculated:
-            return UNCALCULATED  # programs that cannot calculate save 0 as a stand-in
-        if kind == "n":
-            if attributes.get("s") in self._date_styles:
-                return _date_text(value, self._counts_from_1904)
-            return value if value.isdecimal() else _number_text(value)
-        if kind == "s":
-            return self._strings[int(value)]
-        if kind == "b":
-            return "TRUE" if value in _TRUE else "FALSE"
-        return _unescape(value)
+def _check_kind(archive: ZipFile) -> None:
+    names = set(archive.namelist())
+    for name, kind in _OTHER_KINDS.items():
+        if name in names:
+            raise UnreadableError(f"This is {kind} {SAVE_AS}")
+    if "_rels/.rels" not in names:
+        raise UnreadableError("This is a zip archive. Take the xlsx or CSV file out of it.")
 
 
-def _put(cells: list[str], column: int, value: str) -> None:
-    check_column(column)
-    if column < len(cells):
-        raise ValueError("Cells out of order")
-    cells += [""] * (column - len(cells))
-    cells.append(value)
+def _check_size(archive: ZipFile) -> None:
+    """Refuse a workbook past the limits by counting its tags, many times faster than parsing."""
+    # `zipfile` never unpacks more than a part declares, so the sizes can be trusted.
+    if sum(part.file_size for part in archive.infolist()) > reading.LARGEST_UNPACKED:
+        raise UnreadableError(
+            f"The workbook unpacks to over {reading.LARGEST_UNPACKED // 2**20} MB. Split it in two."
+        )
+    tags: Counter[bytes] = Counter()
+    formatting = 0
+    for tag, count in _count_tags(archive):
+        if tag.lstrip(b"/") in _CONTENT_TAGS:
+            tags[tag] += count
+        elif not tag.startswith(b"/"):
+            formatting += count
+        # Blank rows and cells have no closing tag.
+        check_count(tags[b"worksheet"], reading.MOST_WORKSHEETS, "worksheets")
+        check_count(tags[b"/row"], reading.MOST_ROWS, "rows")
+        check_count(tags[b"c"], reading.MOST_CELLS, "cells")
+        check_count(tags[b"row"] - tags[b"/row"], reading.MOST_BLANK_ROWS, "blank rows")
+        check_count(tags[b"/c"], reading.MOST_FILLED_CELLS, "filled cells")
+        check_count(tags[b"si"], reading.MOST_SHARED_TEXTS, "different texts")
+        check_count(formatting, reading.MOST_FORMATTING, "pieces of formatting")
+        if (
+            tags[b"c"] > WIDEST_WORKSHEET * tags[b"row"] + _CHUNK
+        ):  # a chunk's rows may be yet to come
+            raise too_many_columns()
 
 
-@lru_cache(maxsize=1024)
-def _column(letters: str) -> int:
-    from openpyxl.utils import column_index_from_string
-
-    return column_index_from_string(letters) - 1
-
-
-def _number_text(value: str) -> str:
-    number = float(value)
-    if abs(number - round(number)) < _ROUNDING_NOISE:
-        return str(round(number))
-    text = str(number)
-    # With three decimals it would pass for thousands, as in '1.005'.
-    return f"{text}0" if len(text.partition(".")[2]) == 3 else text
+def _count_tags(archive: ZipFile) -> Iterator[tuple[bytes, int]]:
+    """How often each XML tag stands in each chunk of the parts that will be parsed."""
+    for part in archive.infolist():
+        if part.file_size and not _UNREAD_PARTS.match(part.filename):
+            with archive.open(part) as stream:
+                while chunk := stream.read(_CHUNK):
+                    chunk += stream.peek(_LONGEST_TAG).partition(b"<")[0]  # ends a cut tag
+                    for tag, count in Counter(_TAG.findall(chunk)).items():
+                        yield _PREFIX.sub(b"", tag), count
 
 
-@lru_cache(maxsize=4096)
-def _date_text(value: str, counts_from_1904: bool) -> str:
-    from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
+def _read_worksheets(reader: ExcelReader, findings: Findings) -> Iterator[Sheet]:
+    reader.read_manifest()
+    reader.read_strings()
+    reader.read_workbook()
+    settings = reader.archive.read(reader.parser.workbook_part_name)
+    if _STRICT in settings:
+        raise UnreadableError(f"This is a Strict Open XML workbook. Open it in Excel. {SAVE_AS}")
+    never_calculated = bool(_NEVER_CALCULATED.search(settings))
+    apply_stylesheet(reader.archive, reader.wb)
+    worksheets = {
+        link.target: sheet
+        for sheet, link in reader.parser.find_sheets()
+        if link.Type.endswith("/worksheet")  # a chart on a sheet of its own is not
+    }
+    size = SizeCounter()
+    for part, sheet in worksheets.items():
+        if sheet.state in ("hidden", "veryHidden"):
+            findings.skipped.add(
+                f"Worksheet {quoted(sheet.name)} is hidden, so it was left out. "
+                "To import it, unhide it in your spreadsheet."
+            )
+        else:
+            yield list(_WorksheetReader(reader, part, never_calculated).rows(sheet.name, size))
 
-    try:
-        moment = from_excel(float(value), MAC_EPOCH if counts_from_1904 else WINDOWS_EPOCH)
-    except OverflowError:
-        return value
-    return str(moment.date() if isinstance(moment, datetime) else moment)
+
+class _WorksheetReader(WorkSheetParser):
+    """openpyxl's streaming parser, made to tell a formula without a result from a blank cell."""
+
+    def __init__(self, reader: ExcelReader, part: str, never_calculated: bool) -> None:
+        super().__init__(
+            reader.archive.open(part),
+            reader.shared_strings,
+            data_only=True,
+            epoch=reader.wb.epoch,
+            date_formats=reader.wb._date_formats,  # type: ignore[attr-defined]
+        )
+        # Programs that cannot calculate save 0 as a stand-in.
+        self._no_results = (None, 0) if never_calculated else (None,)
+
+    def parse_cell(self, element: Any) -> dict[str, Any]:
+        cell = super().parse_cell(element)
+        if element.find(FORMULA_TAG) is not None and cell["value"] in self._no_results:
+            is_empty_text = cell["data_type"] == "str"
+            cell["value"] = "" if is_empty_text else UNCALCULATED
+        return cell
+
+    def rows(self, name: str, size: SizeCounter) -> Iterator[Row]:
+        for number, cells in self.parse():
+            self.row_dimensions.clear()  # or the height of every row is kept
+            texts = {cell["column"]: text for cell in cells if (text := _text(cell["value"]))}
+            if texts:
+                if max(texts) > reading.MOST_COLUMNS:
+                    raise too_many_columns()
+                row = Row(name, number, [texts.get(n, "") for n in range(1, max(texts) + 1)])
+                size.add(row.cells)
+                yield row
 
 
-def _unescape(text: str) -> str:
-    if "_x" in text:
-        text = _ESCAPED.sub(lambda escaped: chr(int(escaped[1], 16)), text)
-    return text.strip()
+def _text(value: object) -> str:
+    """A cell's value as a CSV file would hold it."""
+    match value:
+        case None:
+            return ""
+        case str():
+            return unescape(value).strip()
+        case bool():
+            return str(value).upper()
+        case datetime():
+            return str(value.date())
+        case float() if abs(value - round(value)) < _ROUNDING_NOISE:
+            return str(round(value))
+        case float() if len(str(value).partition(".")[2]) == 3:
+            return f"{value}0"  # or it would pass for thousands, as in '1.005'
+    return sys.intern(str(value))

@@ -1,5 +1,6 @@
 """Small helpers for sentences that players read."""
 
+import reprlib
 from collections.abc import Iterable
 
 LONGEST_QUOTE = 40
@@ -24,5 +25,6 @@ def points(number: int) -> str:
 
 def quoted(value: object) -> str:
     """Somebody's input, made short, printable and fit for one line."""
-    text = "".join(char if char.isprintable() else " " for char in str(value)[: LONGEST_QUOTE + 1])
+    whole = reprlib.repr(value) if isinstance(value, list | dict) else str(value)  # however deep
+    text = "".join(char if char.isprintable() else " " for char in whole[: LONGEST_QUOTE + 1])
     return f"“{text[:LONGEST_QUOTE]}…”" if len(text) > LONGEST_QUOTE else f"“{text}”"

@@ -6,8 +6,7 @@ from datetime import date
 import pytest
 
 from companion.formats.files import read_file
-from companion.formats.findings import MOST_REMARKS
-from companion.formats.preview import Choices, Role
+from companion.formats.preview import MOST_REMARKS, Choices, Role
 
 
 def read(text, **choices):

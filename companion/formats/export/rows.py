@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
+from companion.formats.match_json import exported_deal, stated_final_totals
 from companion.scoring.cards import NATURALS, format_cards
 from companion.scoring.entry import Entry, Tally
 from companion.scoring.match import Match
@@ -13,6 +14,8 @@ from companion.scoring.settings import changed_settings
 
 
 class Heading(StrEnum):
+    """The export's columns, in order."""
+
     MATCH = "Match"
     DATE = "Date"
     DEAL = "Deal"
@@ -43,10 +46,12 @@ class Heading(StrEnum):
     NOTE = "Note"
     RULES_NAME = "Rules name"
     RULES = "Rules"
+    FINAL_TOTALS_ONLY = "Final totals only"
 
 
 BOOK_HEADINGS = {CLEAN: Heading.CLEAN_BOOKS, DIRTY: Heading.DIRTY_BOOKS, WILD: Heading.WILD_BOOKS}
 
+_YES_OR_NO: dict[bool | None, str] = {True: "yes", False: "no"}
 _Cells = dict[Heading, object]
 
 
@@ -71,6 +76,7 @@ def _match_rows(number: int, match: Match) -> list[_Cells]:
         Heading.ABANDONED: _tick(match.abandoned),
         Heading.BINNED: _tick(match.binned),
         Heading.RULES_NAME: match.rules_name or None,
+        Heading.FINAL_TOTALS_ONLY: _YES_OR_NO.get(stated_final_totals(match)),
     }
     for index, row in enumerate(rows):
         row |= in_every_row
@@ -96,7 +102,7 @@ def _deal_cells(scored: ScoredDeal, team: int, rules: Rules) -> _Cells:
         Heading.PERFECT_CUTS: entry.perfect_cuts or None,
         Heading.ENTERED_TOTAL: entry.total,
         Heading.RULING: scored.deal.ruling or None,
-        Heading.STANDS: _tick(scored.deal.stands and scored.is_flagged),
+        Heading.STANDS: _tick(exported_deal(scored).stands),
     }
     if entry.adjustment:
         cells[Heading.ADJUSTMENT] = entry.adjustment.points
@@ -125,5 +131,5 @@ def _tick(value: bool) -> str | None:
 
 
 def _quote(player: str) -> str:
-    """As in CSV, so that a comma in a name does not make two players."""
+    """A name quoted as in CSV, so that a comma in it does not make two players."""
     return '"{}"'.format(player.replace('"', '""')) if "," in player or '"' in player else player

@@ -3,7 +3,13 @@
 import io
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import date
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Font
 
 from companion.formats.cells import guard
 from companion.formats.export.rows import Heading
@@ -25,10 +31,6 @@ _WIDTHS = {
 
 
 def write_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Font
-
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("Matches")
     sheet.freeze_panes = "E2"
@@ -50,11 +52,25 @@ def write_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
             text.font = Font(name="Calibri", size=11, bold=True)
         return text
 
-    count = 0
-    for row in rows:
-        sheet.append([cell(value) for value in row])
-        count += 1
-    sheet.auto_filter.ref = f"A1:{column_letters(len(Heading) - 1)}{count}"
     content = io.BytesIO()
+    try:
+        count = 0
+        for row in rows:
+            sheet.append([cell(value) for value in row])
+            count += 1
+        sheet.auto_filter.ref = f"A1:{column_letters(len(Heading) - 1)}{count}"
+        sheet.close()
+    except BaseException:
+        _discard(sheet)
+        raise
     workbook.save(content)
     return content.getvalue()
+
+
+def _discard(sheet: Any) -> None:
+    """Close and remove a worksheet's temporary file, which openpyxl does only after a success."""
+    for stream in filter(None, (sheet._rows, sheet._writer)):
+        with suppress(OSError):  # closing writes to the full disk again
+            stream.close()
+    if sheet._writer:
+        sheet._writer.cleanup()

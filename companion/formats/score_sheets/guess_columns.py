@@ -18,8 +18,7 @@ from companion.formats.score_sheets.headings import (
     plain_words,
     split_heading,
 )
-from companion.formats.score_sheets.parts import adds_up, guess_parts, is_whole
-from companion.formats.score_sheets.samples import Sample, with_role
+from companion.formats.score_sheets.parts import Sample, adds_up, guess_parts, is_whole, with_role
 
 _MINIMUMS = {50, 60, 90, 120, 150, 180}
 _FIRST_DEAL = {f"{word} 1" for word in DEAL_WORDS}
@@ -39,16 +38,18 @@ def guess_roles(samples: Sequence[Sample], rows: Sequence[Row]) -> None:
 
 def _guess_labels(samples: Sequence[Sample]) -> None:
     for sample in samples:
-        said = sample.said if is_plain(sample.heading) or not sample.has_points else None
-        if said is Role.DEAL and sample.has_points and not sample.mostly(deal_label):
+        suggested = sample.suggested if is_plain(sample.heading) or not sample.has_points else None
+        if suggested is Role.DEAL and sample.has_points and not sample.mostly(deal_label):
             continue  # "Hand" may also head the points in somebody's hand
         if _labels_deals(sample):
             sample.role = Role.DEAL
         elif sample.mostly(lambda text: _MATCH_LABEL.fullmatch(plain_words(text))):
             sample.role = Role.MATCH
-        elif said in (Role.DATE, Role.MATCH, Role.DEAL, Role.NOTE) and is_plain(sample.heading):
-            sample.role = said
-        elif said is Role.WENT_OUT and not any(number > 1 for number in sample.numbers):
+        elif suggested in (Role.DATE, Role.MATCH, Role.DEAL, Role.NOTE) and is_plain(
+            sample.heading
+        ):
+            sample.role = suggested
+        elif suggested is Role.WENT_OUT and not any(number > 1 for number in sample.numbers):
             sample.role = Role.WENT_OUT
     for role, test in ((Role.DATE, _holds_dates), (Role.DEAL, _numbers_deals)):
         found = next((sample for sample in samples if sample.is_free and test(sample)), None)
@@ -57,18 +58,18 @@ def _guess_labels(samples: Sequence[Sample]) -> None:
 
 
 def _labels_deals(sample: Sample) -> bool:
-    """'Round 1' says what it is, whatever stands above it."""
+    """Whether a column's cells are labels such as 'Round 1', whatever its heading."""
     labels = {label.number for t in sample.cells if len(t) > 1 and (label := deal_label(t))}
     begins_a_pad = sample.cells and plain_words(sample.cells[0]) in _FIRST_DEAL
     return sample.has_words and bool(len(labels) > 1 or begins_a_pad)
 
 
 def _holds_dates(sample: Sample) -> bool:
-    return sample.said is Role.DATE or (sample.has_words and sample.mostly(find_date))
+    return sample.suggested is Role.DATE or (sample.has_words and sample.mostly(find_date))
 
 
 def _numbers_deals(sample: Sample) -> bool:
-    if sample.said not in (None, Role.MATCH, Role.DEAL, Role.DATE) or len(sample.numbers) < 2:
+    if sample.suggested not in (None, Role.MATCH, Role.DEAL, Role.DATE) or len(sample.numbers) < 2:
         return False
     numbers = list(dict.fromkeys(sample.numbers))
     counts_up = numbers == list(range(1, len(numbers) + 1)) or sample.lists_minimums
@@ -78,22 +79,24 @@ def _numbers_deals(sample: Sample) -> bool:
 def _guess_names(samples: Sequence[Sample]) -> bool:
     """Whether teams are named in the rows, rather than in the header."""
     free = [sample for sample in samples if sample.is_free and not sample.has_points]
-    named = [s for s in free if s.said in (Role.TEAM, Role.PLAYER) and s.cells]
-    sides = [s for s in free if plain_words(s.heading).rstrip("s") in ("winner", "loser")]
+    named = [s for s in free if s.suggested in (Role.TEAM, Role.PLAYER) and s.cells]
+    opponents = [s for s in free if plain_words(s.heading).rstrip("s") in ("winner", "loser")]
     points = [s for s in samples if s.is_free and s.has_points]
-    if not named and len(sides) == 2:
-        named = sides
+    if not named and len(opponents) == 2:
+        named = opponents
     if not named and _name_nobody([sample.heading for sample in points[:2]], samples):
-        named = [s for s in free if s.has_words and s.said is None][:1]
+        named = [s for s in free if s.has_words and s.suggested is None][:1]
     if not named:
         return False
     wholes = [
         s for s in points if not has_word(s.heading, PART_WORDS) and _may_be_own_score(s, named)
     ]
-    has_team = any(sample.said is Role.TEAM for sample in named)
+    has_team = any(sample.suggested is Role.TEAM for sample in named)
     for sample in named:
-        is_side = len(named) in (1, len(wholes)) and not (has_team and sample.said is Role.PLAYER)
-        sample.role = Role.TEAM if is_side or sample.said is Role.TEAM else Role.PLAYER
+        is_team = len(named) in (1, len(wholes)) and not (
+            has_team and sample.suggested is Role.PLAYER
+        )
+        sample.role = Role.TEAM if is_team or sample.suggested is Role.TEAM else Role.PLAYER
     teams = with_role(samples, Role.TEAM)
     if len(teams) > 1 and len(wholes) == len(teams):
         for sample in wholes:
@@ -105,14 +108,14 @@ def _guess_names(samples: Sequence[Sample]) -> bool:
 
 
 def _name_nobody(headings: Sequence[str], samples: Sequence[Sample]) -> bool:
-    """Such as 'Books' and 'Cards', or in any language 'Runde 1' and 'Runde 2'."""
+    """Whether headings name no team, like 'Books' and 'Cards', or 'Runde 1' and 'Runde 2'."""
     stems = {heading.rstrip("0123456789") for heading in headings}
     counts_off = len(stems) < len(headings) and not with_role(samples, Role.DEAL)
     return counts_off or all(is_plain(heading) or not heading for heading in headings)
 
 
 def _may_be_own_score(sample: Sample, named: Sequence[Sample]) -> bool:
-    """Whether this may be one side's score, as in 'Team 1 | Score 1 | Team 2 | Score 2'."""
+    """Whether this may be one team's score, as in 'Team 1 | Score 1 | Team 2 | Score 2'."""
     return len(named) > 1 and has_word(sample.heading, frozenset({"score", "points", "total"}))
 
 
@@ -147,9 +150,9 @@ def _may_be_minimums(sample: Sample) -> bool:
 
 def _guess_deals_across(samples: Sequence[Sample], rows: Sequence[Row]) -> bool:
     free = [sample for sample in samples if sample.is_free]
-    deals = [sample for sample in free if sample.said is Role.DEAL_SCORE]
+    deals = [sample for sample in free if sample.suggested is Role.DEAL_SCORE]
     if not deals:
-        deals = [s for s in free if s.has_points and s.said in (None, Role.MATCH, Role.DEAL)]
+        deals = [s for s in free if s.has_points and s.suggested in (None, Role.MATCH, Role.DEAL)]
         if len(deals) < 2:
             return False
     for sample in deals:
@@ -157,7 +160,7 @@ def _guess_deals_across(samples: Sequence[Sample], rows: Sequence[Row]) -> bool:
     for sample in deals:
         _check_part_of_deal(sample, deals)
     for sample in free:
-        if sample.is_free or sample.said is None:
+        if sample.is_free or sample.suggested is None:
             earlier = with_role(samples[: sample.column], Role.DEAL_SCORE)
             sample.role = _role_beside_deals(sample, earlier, rows)
     last_deal = max((sample.column for sample in with_role(samples, Role.DEAL_SCORE)), default=0)
@@ -167,19 +170,19 @@ def _guess_deals_across(samples: Sequence[Sample], rows: Sequence[Row]) -> bool:
 
 
 def _role_beside_deals(sample: Sample, earlier: Sequence[Sample], rows: Sequence[Row]) -> Role:
-    if sample.said is None and earlier and adds_up(earlier, sample, rows):
+    if sample.suggested is None and earlier and adds_up(earlier, sample, rows):
         return Role.TOTAL
     if sample.has_counts:
         return sample.role
-    if is_whole(sample) or sample.said is Role.RUNNING_TOTAL:
+    if is_whole(sample) or sample.suggested is Role.RUNNING_TOTAL:
         return Role.TOTAL
-    if sample.has_points and sample.said in (Role.SCORE, Role.PENALTY):
-        return sample.said
+    if sample.has_points and sample.suggested in (Role.SCORE, Role.PENALTY):
+        return sample.suggested
     return sample.role
 
 
 def _check_part_of_deal(sample: Sample, deals: Sequence[Sample]) -> None:
-    """Beside 'Round 1 score', 'Round 1 total' and 'Round 1 out' are not to be added."""
+    """Keep 'Round 1 total' and 'Round 1 out' from being added to 'Round 1 score'."""
     label = deal_label(sample.heading)
     if not label or not label.part:
         return

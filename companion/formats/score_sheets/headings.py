@@ -88,7 +88,7 @@ class DealLabel(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def plain_words(text: str) -> str:
-    """'Went_Out?' and 'WentOut' are both 'went out'."""
+    """A heading in plain words: 'Went_Out?' and 'WentOut' are both 'went out'."""
     plain = unicodedata.normalize("NFKC", text[:_LONGEST_HEADING])
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|\d)", " ", plain)
     return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
@@ -100,7 +100,7 @@ def has_word(text: str, words: frozenset[str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def heading_role(text: str) -> Role | None:
-    """What the words alone suggest. The cells below have the last say."""
+    """The role that a heading's words suggest. The cells below may overrule it."""
     if deal_label(text):
         return Role.DEAL_SCORE
     if _IN_HAND.search(plain_words(text)):
@@ -124,7 +124,7 @@ def is_total_label(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def deal_label(text: str) -> DealLabel | None:
-    """'3', 'Round 3 (120)', 'R3 books', 'Third hand' or '120'."""
+    """The deal named by '3', 'Round 3 (120)', 'R3 books', 'Third hand' or '120'."""
     number, part = as_number(text), ""
     if number is None:
         words = plain_words(text)
@@ -139,7 +139,7 @@ def deal_label(text: str) -> DealLabel | None:
 
 
 def split_heading(text: str) -> tuple[str, str]:
-    """'Ann & Ben running total' is a name and what the column holds."""
+    """The name in a heading such as 'Ann & Ben running total', and what the column holds."""
     words = text.split()
     end = len(words)
     while end and _ends_a_heading(words[end - 1]):

@@ -1,4 +1,4 @@
-"""From the roles of a table's columns to where each team's figures stand.
+"""From the roles of a table's columns to where each team's scores stand.
 
 Every layout is a matter of where the team and the deal are named: in the row or in the heading.
 """
@@ -6,7 +6,6 @@ Every layout is a matter of where the team and the deal are named: in the row or
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from companion.formats.grid import column_letters
 from companion.formats.preview import TOTALS, Role
@@ -24,7 +23,7 @@ _ADDED = (Role.TEAM_SCORE, Role.DEAL_SCORE, Role.SCORE, Role.PENALTY)
 
 
 class LayoutError(ValueError):
-    """The roles make no score sheet."""
+    """The columns' roles make no score sheet."""
 
 
 class NoScoresError(LayoutError):
@@ -41,7 +40,7 @@ class ScoreColumn:
 
 @dataclass
 class TeamColumns:
-    """The columns of one team. A row of a pad has several sides."""
+    """The columns of one team. A row of a pad has several teams."""
 
     heading: str = ""  # the team, where the header names it
     team: int | None = None
@@ -53,21 +52,23 @@ class TeamColumns:
 
 @dataclass(frozen=True)
 class Layout:
-    sides: list[TeamColumns]
+    """Which columns of a table hold the date, the match, the deal and each team."""
+
+    teams: list[TeamColumns]
     date: int | None
     match: int | None
     deal: int | None
     notes: list[int]
-    who_went_out: int | None  # one column for all sides, which names the team
+    who_went_out: int | None  # one column for all teams, which names the team
     has_only_totals: bool
 
     @property
     def is_pad(self) -> bool:
-        return bool(self.sides[0].heading)
+        return bool(self.teams[0].heading)
 
     @property
     def has_deals_across(self) -> bool:
-        return self.sides[0].scores[0].deal is not None
+        return self.teams[0].scores[0].deal is not None
 
     @property
     def names_deals(self) -> bool:
@@ -83,13 +84,12 @@ class Layout:
             return "a row for each team and match, with the deals across"
         if self.is_pad:
             return "a pad with the teams across and the scores down"
-        if len(self.sides) > 1:
+        if len(self.teams) > 1:
             return "the teams side by side in each row"
         return f"a row for each team and {'deal' if self.names_deals else 'match'}"
 
 
-@lru_cache(maxsize=256)
-def make_plan(headings: tuple[str, ...], roles: tuple[Role, ...]) -> Layout:
+def make_layout(headings: tuple[str, ...], roles: tuple[Role, ...]) -> Layout:
     def having(*wanted: Role) -> list[int]:
         return [column for column, role in enumerate(roles) if role in wanted]
 
@@ -109,15 +109,15 @@ def make_plan(headings: tuple[str, ...], roles: tuple[Role, ...]) -> Layout:
                 f"The teams are in the headings, so column {_letters(clashing[:1])} cannot be "
                 f"“{roles[clashing[0]].label}”."
             )
-        sides = _pad_sides(headings, roles)
+        teams = _teams_in_header(headings, roles)
     else:
-        sides = _row_sides(headings, roles)
-    has_only_totals = not any(side.scores for side in sides)
-    for side in sides:
-        _use_total_as_score(side)
-    is_shared = len(sides) > 1 and len(went_out) == 1
-    plan = Layout(
-        sides,
+        teams = _teams_in_rows(headings, roles)
+    has_only_totals = not any(team.scores for team in teams)
+    for team in teams:
+        _use_total_as_score(team)
+    is_shared = len(teams) > 1 and len(went_out) == 1
+    layout = Layout(
+        teams,
         date,
         match,
         deal,
@@ -125,34 +125,34 @@ def make_plan(headings: tuple[str, ...], roles: tuple[Role, ...]) -> Layout:
         went_out[0] if is_shared else None,
         has_only_totals,
     )
-    if plan.has_deals_across and deal is not None:
+    if layout.has_deals_across and deal is not None:
         raise LayoutError(f"The deals are in the headings, so leave column {_letters([deal])} out.")
-    if not (plan.names_deals or plan.names_matches or len(sides) > 1):
+    if not (layout.names_deals or layout.names_matches or len(teams) > 1):
         raise NoScoresError("No column tells the deal, the match or the date.")
-    return plan
+    return layout
 
 
-def _pad_sides(headings: Sequence[str], roles: Sequence[Role]) -> list[TeamColumns]:
+def _teams_in_header(headings: Sequence[str], roles: Sequence[Role]) -> list[TeamColumns]:
     names = _team_names(headings, roles)
-    sides = {name: TeamColumns(name) for name in names.values()}
-    if len(sides) < 2:
+    teams = {name: TeamColumns(name) for name in names.values()}
+    if len(teams) < 2:
         raise NoScoresError("A pad needs a column of scores for each of two teams or more.")
     outs = roles.count(Role.WENT_OUT)
-    side = next(iter(sides.values()))
+    team = next(iter(teams.values()))
     for column, (heading, role) in enumerate(zip(headings, roles, strict=True)):
         # A column that names no team belongs to the one on its left.
-        side = sides.get(names.get(column) or split_heading(heading)[0], side)
+        team = teams.get(names.get(column) or split_heading(heading)[0], team)
         if role in _ADDED:
-            side.scores.append(ScoreColumn(column, role, is_taken_off=role is Role.PENALTY))
+            team.scores.append(ScoreColumn(column, role, is_taken_off=role is Role.PENALTY))
         elif role in TOTALS:
-            side.totals.append(ScoreColumn(column, role))
+            team.totals.append(ScoreColumn(column, role))
         elif role is Role.WENT_OUT and outs > 1:
-            side.went_out = column
-    return list(sides.values())
+            team.went_out = column
+    return list(teams.values())
 
 
 def _team_names(headings: Sequence[str], roles: Sequence[Role]) -> dict[int, str]:
-    """'Ann books' and 'Ann cards' are both Ann's, but 'Red Cards' alone is a team's name."""
+    """Each score column's team. 'Ann books' and 'Ann cards' are Ann's; 'Red Cards' is a name."""
     stems = Counter(split_heading(heading)[0] for heading in headings)
     names: dict[int, str] = {}
     for column, heading in enumerate(headings):
@@ -169,35 +169,35 @@ def _team_names(headings: Sequence[str], roles: Sequence[Role]) -> dict[int, str
     return names
 
 
-def _row_sides(headings: Sequence[str], roles: Sequence[Role]) -> list[TeamColumns]:
+def _teams_in_rows(headings: Sequence[str], roles: Sequence[Role]) -> list[TeamColumns]:
     count = max(roles.count(Role.TEAM), 1)
     if Role.TEAM not in roles and Role.PLAYER not in roles:
         raise NoScoresError(
             "No column names the teams, nor do two teams or more head a column of scores."
         )
 
-    def share(side: int, *wanted: Role) -> list[int]:
-        """The first team has the first columns of each kind."""
+    def share(team: int, *wanted: Role) -> list[int]:
+        """A team's columns of these roles. The first team has the first of them."""
         columns = [column for column, role in enumerate(roles) if role in wanted]
         each, spare = divmod(len(columns), count)
         if spare and wanted != (Role.WENT_OUT,):
             raise LayoutError(f"Columns {_letters(columns)} do not divide among {count} teams.")
-        return columns[side * each : (side + 1) * each]
+        return columns[team * each : (team + 1) * each]
 
-    sides = []
+    teams = []
     for index in range(count):
-        side = TeamColumns(
+        team = TeamColumns(
             team=next(iter(share(index, Role.TEAM)), None),
             players=share(index, Role.PLAYER),
             went_out=next(iter(share(index, Role.WENT_OUT)), None),
         )
-        _add_figures(side, sorted(share(index, *_ADDED) + share(index, *TOTALS)), headings, roles)
-        sides.append(side)
-    return sides
+        _add_figures(team, sorted(share(index, *_ADDED) + share(index, *TOTALS)), headings, roles)
+        teams.append(team)
+    return teams
 
 
 def _add_figures(
-    side: TeamColumns, columns: list[int], headings: Sequence[str], roles: Sequence[Role]
+    team: TeamColumns, columns: list[int], headings: Sequence[str], roles: Sequence[Role]
 ) -> None:
     deals = _number_deals([c for c in columns if roles[c] is Role.DEAL_SCORE], headings)
     deal = None
@@ -206,20 +206,20 @@ def _add_figures(
         deal = deals.get(column, deal)
         if role in TOTALS:
             is_of_deal = role is Role.RUNNING_TOTAL or label is not None
-            side.totals.append(ScoreColumn(column, role, deal if is_of_deal else None))
+            team.totals.append(ScoreColumn(column, role, deal if is_of_deal else None))
         else:
             # Points beside the deals count with the deal on their left.
             own = deal or min(deals.values(), default=None)
             is_penalty = (
                 role is Role.DEAL_SCORE and label and heading_role(label.part) is Role.PENALTY
             )
-            side.scores.append(
+            team.scores.append(
                 ScoreColumn(column, role, own, role is Role.PENALTY or bool(is_penalty))
             )
 
 
 def _number_deals(columns: list[int], headings: Sequence[str]) -> dict[int, int]:
-    """By their headings if those tell, or else from left to right."""
+    """Each column's deal: by the headings if those tell, or else from left to right."""
     labels = {column: label for column in columns if (label := deal_label(headings[column]))}
     if len(labels) < len(columns):
         return {column: deal for deal, column in enumerate(columns, 1)}
@@ -231,14 +231,17 @@ def _number_deals(columns: list[int], headings: Sequence[str]) -> dict[int, int]
     return {column: label.number for column, label in labels.items()}
 
 
-def _use_total_as_score(side: TeamColumns) -> None:
-    if side.scores:
+def _use_total_as_score(team: TeamColumns) -> None:
+    if team.scores:
         return
-    total = next((figure for figure in side.totals if figure.role is Role.TOTAL), None)
+    total = next(
+        (each for each in team.totals if each.role is Role.TOTAL),
+        None,
+    )
     if total is None:
         raise NoScoresError("No column holds the scores.")
-    side.totals.remove(total)
-    side.scores.append(total)
+    team.totals.remove(total)
+    team.scores.append(total)
 
 
 def _letters(columns: Sequence[int]) -> str:

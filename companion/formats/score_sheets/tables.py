@@ -35,7 +35,7 @@ class Table:
 
 
 def find_tables(rows: Sheet) -> list[Table]:
-    """A header is among the rows of words that stand just above rows of figures."""
+    """A worksheet's tables. A header is among the rows of words just above rows of figures."""
     tables: list[Table] = []
     loose: list[Row] = []  # above the first header
     for words, figures in _runs(rows):
@@ -113,7 +113,7 @@ def _goes_on(last: Row, row: Row, following: Row) -> bool:
 
 
 def _first_title(words: Sequence[Row]) -> int:
-    """Deals not yet played, and their totals, still belong to the table above."""
+    """Where a table's titles begin. Unplayed deals and their totals belong to the one above."""
     belonging = (
         index + 1
         for index, row in enumerate(words)
@@ -123,7 +123,7 @@ def _first_title(words: Sequence[Row]) -> int:
 
 
 def _join_two_header_rows(table: Table) -> None:
-    """'Ann' above 'Score | Total' heads the columns 'Ann Score' and 'Ann Total'."""
+    """Join a header of two rows: 'Ann' above 'Score | Total' is 'Ann Score' and 'Ann Total'."""
     if _repeated_subheadings(table.body[0]) and len(table.body) > 1:
         table.header = _join(table.header, table.body.pop(0))
     elif _repeated_subheadings(table.header) and table.titles:

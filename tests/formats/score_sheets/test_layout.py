@@ -294,3 +294,4 @@ def test_final_totals_make_finished_matches_of_one_deal(text):
     assert scores(reading) == [{"Ann": [5380], "Ben": [6800]}, {"Ann": [7750], "Ben": [4705]}]
     assert all(score_match(match).finished for match in reading.matches)
     assert {match.rules_name for match in reading.matches} == {"Final totals only"}
+    assert all(match.final_totals_only for match in reading.matches)

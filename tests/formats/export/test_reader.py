@@ -6,6 +6,7 @@ import io
 import random
 from dataclasses import replace
 from datetime import date, datetime
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -15,9 +16,11 @@ from openpyxl import load_workbook
 from companion.formats.files import MEDIA_TYPES, read_file, write_file
 from companion.scoring.entry import Adjustment, Entry
 from companion.scoring.match import Deal, Match, Team, tidy_text
+from companion.scoring.settings import read_rules
 from tests.support.cards import PAIRS, case, entry
 from tests.support.tables import random_match
 
+RELEASED = Path(__file__).parents[2] / "released"
 FORMULAS = ["=1+1", "+x", "-x", "@x"]
 AWKWARD = [*FORMULAS, "'=x", "'x", 'Al "Ace", Jr', "A & B", "007", "-", "_x0041_", "#REF!", "a;b"]
 
@@ -170,3 +173,32 @@ def test_a_wrong_cell_is_named(heading, text, error):
     rows = exported_rows(case("reference-deal"))
     rows[0][heading] = text
     assert read_rows(rows).errors[0].startswith(f"Row 2, {error}")
+
+
+@every_format
+@pytest.mark.parametrize("rules_name", ["Final totals only", "Old results"])
+@pytest.mark.parametrize("final_totals_only", [False, True])
+def test_final_totals_come_back_whatever_the_rules_are_named(
+    file_format, rules_name, final_totals_only
+):
+    deal = Deal((Entry(total=9000), Entry(total=8000)))
+    match = Match(PAIRS, (deal,), read_rules({"minimums": [50]}), rules_name)
+    assert_round_trip([replace(match, final_totals_only=final_totals_only)], file_format)
+
+
+@every_format
+def test_an_export_of_the_first_release_tells_final_totals_from_rules_of_that_name(file_format):
+    reading = read_file((RELEASED / f"0001/export.{file_format}").read_bytes())
+    assert reading.errors == reading.notes == reading.differences == reading.skipped == ()
+    named = [match for match in reading.matches if match.rules_name == "Final totals only"]
+    assert [(len(match.deals), match.final_totals_only) for match in named] == [
+        (1, True),
+        (4, False),
+    ]
+    assert sum(match.final_totals_only for match in reading.matches) == 1
+
+
+def test_a_heading_that_stands_twice_is_named():
+    rows = exported_rows(case("reference-deal"))
+    [error] = read_rows([row | {"melds": "K K K"} for row in rows]).errors
+    assert error == "Row 1, column S: “Melds” heads two columns. Rename or delete one."
