@@ -51,15 +51,9 @@ _MATCH_KEYS = (
     "final_totals_only",
     "deals",
 )
-_COUNT_KEYS = (*BOOK_KEYS, "red_threes", "perfect_cuts")
-_ITEMISED_KEYS = (
-    "melds",
-    *TALLY_KEYS,
-    "leftovers",
-    "leftover_points",
-    "red_threes",
-    "perfect_cuts",
-)
+_BONUS_KEYS = ("red_threes", "perfect_cuts")
+_COUNT_KEYS = (*BOOK_KEYS, *_BONUS_KEYS)
+_ITEMISED_KEYS = ("melds", *TALLY_KEYS, "leftovers", "leftover_points", *_BONUS_KEYS)
 _ENTRY_KEYS = (*_ITEMISED_KEYS, "went_out", "adjustment", "total")
 _EXCLUDED_BY = {"total": _ITEMISED_KEYS, "melds": TALLY_KEYS, "leftovers": ("leftover_points",)}
 

@@ -145,6 +145,7 @@ def refusal_under_a_cap(content, cap=2**30):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
+@pytest.mark.slow
 def test_a_huge_text_file_is_refused_within_a_gigabyte(make, message):
     assert message in refusal_under_a_cap(make())
 
@@ -159,17 +160,20 @@ def test_a_huge_text_file_is_refused_within_a_gigabyte(make, message):
         (b"<nested>", 1_000_000, "500,000 pieces of formatting"),
     ],
 )
+@pytest.mark.slow
 def test_a_huge_worksheet_is_refused_within_a_gigabyte(workbook, piece, count, message):
     content = edited(workbook({"May": []}), b"<pageMargins", piece * count + b"<pageMargins")
     assert message in refusal_under_a_cap(content)
 
 
 @on_linux
+@pytest.mark.slow
 def test_a_huge_table_of_texts_is_refused_within_a_gigabyte(workbook):
     content = with_shared_strings(workbook({"May": PAD}), "<si><t>ab</t></si>" * 2_000_000)
     assert "1,000,000 different texts" in refusal_under_a_cap(content)
 
 
 @on_linux
+@pytest.mark.slow
 def test_a_file_within_the_limits_that_does_not_fit_in_memory_is_refused():
     assert "too large for the memory" in refusal_under_a_cap(match_file("[]", 4_000_000), 2**28)

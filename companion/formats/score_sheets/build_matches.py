@@ -7,7 +7,7 @@ from functools import cache
 
 from companion.formats.dates import DateReader
 from companion.formats.grid import CellError
-from companion.formats.match_json import FINAL_TOTALS as FINAL_TOTALS
+from companion.formats.match_json import FINAL_TOTALS
 from companion.formats.preview import Findings
 from companion.formats.reading import LARGEST_SCORE
 from companion.formats.score_sheets.group_rows import (

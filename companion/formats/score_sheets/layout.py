@@ -234,10 +234,7 @@ def _number_deals(columns: list[int], headings: Sequence[str]) -> dict[int, int]
 def _use_total_as_score(team: TeamColumns) -> None:
     if team.scores:
         return
-    total = next(
-        (each for each in team.totals if each.role is Role.TOTAL),
-        None,
-    )
+    total = next((each for each in team.totals if each.role is Role.TOTAL), None)
     if total is None:
         raise NoScoresError("No column holds the scores.")
     team.totals.remove(total)

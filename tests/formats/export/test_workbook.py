@@ -23,6 +23,7 @@ for room in range(0, 50_000, 1000):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size.")
+@pytest.mark.slow
 def test_a_disk_that_fills_at_any_point_gives_a_plain_error_and_keeps_no_file(tmp_path):
     done = subprocess.run(
         [sys.executable, "-X", "dev", "-c", WRITE_ON_A_FULL_DISK],
