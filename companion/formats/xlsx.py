@@ -11,8 +11,8 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
-from zipfile import ZipFile
+from typing import Any, cast
+from zipfile import ZipExtFile, ZipFile
 
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.stylesheet import apply_stylesheet
@@ -110,7 +110,7 @@ def _count_tags(archive: ZipFile) -> Iterator[tuple[bytes, int]]:
     """How often each XML tag stands in each chunk of the parts that will be parsed."""
     for part in archive.infolist():
         if part.file_size and not _UNREAD_PARTS.match(part.filename):
-            with archive.open(part) as stream:
+            with cast(ZipExtFile, archive.open(part)) as stream:
                 while chunk := stream.read(_CHUNK):
                     chunk += stream.peek(_LONGEST_TAG).partition(b"<")[0]  # ends a cut tag
                     for tag, count in Counter(_TAG.findall(chunk)).items():
