@@ -24,7 +24,6 @@ from companion.config import Config
 from companion.formats.files import MEDIA_TYPES, read_file, write_file
 from companion.formats.preview import Choices, Reading, Role
 from companion.formats.reading import UnreadableError
-from companion.scoring.pad import score_match
 from companion.scoring.wording import counted, listed, quoted
 
 if TYPE_CHECKING:
@@ -57,7 +56,7 @@ def import_(
 ) -> int:
     """Store the matches of a match file, CSV or xlsx."""
     from companion.services import imports
-    from companion.services.import_plan import refusals
+    from companion.services.import_plan import refusals, score_for_import
 
     with reading(file) as content:
         read = _read(content, day_first, columns)
@@ -65,7 +64,7 @@ def import_(
         click.echo(line, err=True)
     if dry_run:
         click.echo(write_file(read.matches, "json"), nl=False)
-    pads = [score_match(match) for match in read.matches]
+    pads = [score_for_import(match) for match in read.matches]
     if refused := refusals(pads):
         click.echo("\n".join([*refused, "Nothing was stored."]), err=True)
         return NO

@@ -10,7 +10,7 @@ from companion.scoring.melds import parse_meld
 from companion.scoring.rules import CLEAN, DIRTY, WILD
 
 BOOK_KEYS = {"clean_books": CLEAN, "dirty_books": DIRTY, "wild_books": WILD}
-TALLY_KEYS = (*BOOK_KEYS, "rank_books", "meld_points")
+TALLY_KEYS = (*BOOK_KEYS, "rank_books", "meld_points", "net_points")
 
 
 def deal_from_json(document: Mapping[str, Any]) -> Deal:
@@ -56,7 +56,8 @@ def _entry_from_json(document: Mapping[str, Any]) -> Entry:
 def _tally_from_json(document: Mapping[str, Any]) -> Tally:
     books = {kind: document.get(key) for key, kind in BOOK_KEYS.items()}
     books |= document.get("rank_books", {})
-    return Tally(without_blanks(books), document.get("meld_points", 0))
+    points = document.get("net_points", document.get("meld_points", 0))
+    return Tally(without_blanks(books), points, is_net="net_points" in document)
 
 
 def _entry_to_json(entry: Entry) -> dict[str, Any]:
@@ -69,7 +70,7 @@ def _entry_to_json(entry: Entry) -> dict[str, Any]:
             {key: books.get(kind) for key, kind in BOOK_KEYS.items()}
             | {"rank_books": {rank.value: books[rank] for rank in NATURALS if rank in books}}
         )
-        document["meld_points"] = entry.melded.points
+        document["net_points" if entry.melded.is_net else "meld_points"] = entry.melded.points
     document |= without_blanks(
         {
             "melds": [str(meld) for meld in entry.melds],

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import date
 from typing import Any, TypeVar
 
@@ -23,6 +23,7 @@ from companion.scoring.match import (
     MOST_PLAYERS,
     Deal,
     Match,
+    Substitute,
     Team,
     check_seats,
     tidy_text,
@@ -49,13 +50,22 @@ _MATCH_KEYS = (
     "abandoned",
     "binned",
     "final_totals_only",
+    "conceded",
+    "tie_winner",
     "deals",
 )
 _BONUS_KEYS = ("red_threes", "perfect_cuts")
 _COUNT_KEYS = (*BOOK_KEYS, *_BONUS_KEYS)
 _ITEMISED_KEYS = ("melds", *TALLY_KEYS, "leftovers", "leftover_points", *_BONUS_KEYS)
 _ENTRY_KEYS = (*_ITEMISED_KEYS, "went_out", "adjustment", "total")
-_EXCLUDED_BY = {"total": _ITEMISED_KEYS, "melds": TALLY_KEYS, "leftovers": ("leftover_points",)}
+_EXCLUDED_BY = {
+    "total": _ITEMISED_KEYS,
+    "melds": TALLY_KEYS,
+    "leftovers": ("leftover_points",),
+    "net_points": ("meld_points",),
+}
+_TEAM_KEYS = ("players", "name", "substitutes")
+_SUBSTITUTE_KEYS = ("player", "from_deal", "seat")
 
 
 class _Fields:
@@ -86,6 +96,9 @@ class _Fields:
 
     def number(self, key: str, least: int = 0, most: int = LARGEST_SCORE) -> int:
         return self.parse(key, whole_number, self.values.get(key, 0), least, most)
+
+    def index(self, key: str, items: Collection[object]) -> int | None:
+        return self.number(key, most=len(items) - 1) if key in self else None
 
     def flag(self, key: str) -> bool:
         return self.parse(key, switch, self.values.get(key, False))
@@ -159,7 +172,7 @@ def exported_deal(scored: ScoredDeal) -> Deal:
 
 def _read_match(fields: _Fields) -> Match:
     teams = tuple(
-        _read_team(_Fields(team, f"{fields.place}, team {number}", ("players", "name")))
+        _read_team(_Fields(team, f"{fields.place}, team {number}", _TEAM_KEYS))
         for number, team in enumerate(fields.items("teams", MOST_PLAYERS), 1)
     )
     try:
@@ -181,6 +194,8 @@ def _read_match(fields: _Fields) -> Match:
         abandoned=fields.flag("abandoned"),
         binned=fields.flag("binned"),
         final_totals_only=fields.flag("final_totals_only"),
+        conceded=fields.index("conceded", teams),
+        tie_winner=fields.index("tie_winner", teams),
     )
     if "final_totals_only" not in fields and implies_final_totals(match):
         return replace(match, final_totals_only=True)
@@ -191,7 +206,25 @@ def _read_team(fields: _Fields) -> Team:
     players = fields.items("players", MOST_PLAYERS)
     if not all(isinstance(player, str) for player in players):
         raise fields.error("Each player is a name in quotes.", "players")
-    return Team(tuple(map(tidy_text, players)), fields.text("name", LONGEST_NAME))
+    substitutes = read_substitutes(fields.values.get("substitutes", []), fields.place)
+    return Team(tuple(map(tidy_text, players)), fields.text("name", LONGEST_NAME), substitutes)
+
+
+def read_substitutes(document: object, place: str) -> tuple[Substitute, ...]:
+    listed = _Fields({"substitutes": document}, place, _TEAM_KEYS).items(
+        "substitutes", LARGEST_COUNT
+    )
+    substitutes = [_Fields(each, f"{place}, substitutes", _SUBSTITUTE_KEYS) for each in listed]
+    if any(key not in each for each in substitutes for key in _SUBSTITUTE_KEYS):
+        raise substitutes[0].error("A substitute needs a player, a from_deal and a seat.")
+    return tuple(
+        Substitute(
+            each.text("player", LONGEST_NAME),
+            each.number("from_deal", 1, reading.MOST_DEALS_IN_A_MATCH),
+            each.number("seat", most=MOST_PLAYERS),
+        )
+        for each in substitutes
+    )
 
 
 def _read_date(fields: _Fields) -> date | None:
@@ -241,7 +274,7 @@ def _checked_value(entry: _Fields, key: str) -> object:
             return {"points": fields.number("points", least=-LARGEST_SCORE), "reason": reason}
         case "went_out":
             return entry.flag(key)
-        case "total":
+        case "total" | "net_points":
             return entry.number(key, least=-LARGEST_SCORE)
     return entry.number(key, most=LARGEST_COUNT if key in _COUNT_KEYS else LARGEST_SCORE)
 
@@ -264,12 +297,17 @@ def _write_match(match: Match) -> dict[str, Any]:
         "note": match.note,
         "rules": write_rules(match.rules),
         "rules_name": match.rules_name,
-        "teams": [without_blanks({"players": t.players, "name": t.name}) for t in match.teams],
+        "teams": [without_blanks(asdict(team)) for team in match.teams],
         "first_dealer": match.first_dealer,
         "abandoned": match.abandoned,
         "binned": match.binned,
     }
-    details = without_blanks(details)
-    if (final_totals_only := stated_final_totals(match)) is not None:
-        details["final_totals_only"] = final_totals_only
+    where_zero_counts = {
+        "final_totals_only": stated_final_totals(match),
+        "conceded": match.conceded,
+        "tie_winner": match.tie_winner,
+    }
+    details = without_blanks(details) | {
+        k: v for k, v in where_zero_counts.items() if v is not None
+    }
     return {**details, "deals": [deal_to_json(deal) for deal in deals]}

@@ -9,11 +9,12 @@ from companion.scoring.cards import NATURALS, WILDS, Card
 from companion.scoring.entry import Entry, Tally
 from companion.scoring.melds import check_melds, check_pack
 from companion.scoring.problems import Code, Problem
-from companion.scoring.rules import BOOK_SIZE, CLEAN, DIRTY, WILD, Rules
+from companion.scoring.rules import BOOK_SIZE, CLEAN, DIRTY, WILD, BooksGrow, Rules
 from companion.scoring.terms import Terms, name_books
 from companion.scoring.wording import counted, listed
 
 _FEWEST_WILDS = {DIRTY: 1, WILD: BOOK_SIZE}
+_MANY_BOOKS = 3
 
 
 def check_deal(
@@ -29,7 +30,7 @@ def check_deal(
     if len(out) > 1:
         message = f"{listed(out)} are marked as going out. Only one can: untick the rest."
         problems.append(Problem(Code.TWO_TEAMS_OUT, message))
-    return problems + list(_audit_pack(entries, terms[0]))
+    return problems + list(check_against_pack(entries, terms[0]))
 
 
 def check_entry(entry: Entry, terms: Terms) -> list[Problem]:
@@ -42,12 +43,13 @@ def check_entry(entry: Entry, terms: Terms) -> list[Problem]:
         *_check_typed_points(entry, terms),
         *_check_minimum(entry, tally, terms),
         *_check_going_out(entry, tally, terms),
-        *_check_leftovers(entry, terms),
+        *_check_leftovers(entry, tally, terms),
+        *_check_for_wilds(entry, terms.rules),
     ]
 
 
 def _check_minimum(entry: Entry, tally: Tally, terms: Terms) -> Iterator[Problem]:
-    if entry.has_melded and tally.points < terms.minimum:
+    if entry.has_melded and not tally.is_net and tally.points < terms.minimum:
         yield Problem(
             Code.BELOW_MINIMUM,
             f"The melded cards come to {tally.points}, but it takes {terms.minimum} to open in "
@@ -71,14 +73,14 @@ def _check_going_out(entry: Entry, tally: Tally, terms: Terms) -> Iterator[Probl
         )
 
 
-def _check_leftovers(entry: Entry, terms: Terms) -> Iterator[Problem]:
+def _check_leftovers(entry: Entry, tally: Tally, terms: Terms) -> Iterator[Problem]:
     out_alone = entry.went_out and terms.team_size == 1
     if out_alone and entry.left:
         yield Problem(
             Code.LEFTOVERS_AFTER_OUT,
             "Someone who went out has no cards left. Are these leftovers another player’s?",
         )
-    if not out_alone and not entry.left:
+    if not (out_alone or entry.left or tally.is_net):
         who = "The partner of whoever went out" if entry.went_out else "Whoever did not go out"
         yield Problem(Code.NO_LEFTOVERS, f"No leftovers are entered. {who} still holds cards.")
     shown = len(entry.melded_cards) + len(entry.leftovers)
@@ -105,14 +107,22 @@ def _check_typed_points(entry: Entry, terms: Terms) -> Iterator[Problem]:
     rules = terms.rules
     if isinstance(entry.melded, Tally):
         tally = entry.melded
-        yield from _check_multiple(tally.points, "melded cards", (*NATURALS, *WILDS), rules)
+        cards = tuple(Card) if tally.is_net else (*NATURALS, *WILDS)
+        yield from _check_multiple(tally.points, "melded cards", cards, rules)
         least = sum(count * _cheapest_book(kind, rules) for kind, count in tally.books.items())
-        if tally.points < least:
+        if tally.points < least and not tally.is_net:
             yield Problem(
                 Code.POINTS_IMPOSSIBLE,
                 f"The cards in {name_books(tally.books)} are worth at least {least:,}, but the "
                 f"melded cards are entered as {tally.points:,}. Count the cards in the books too.",
             )
+        # Beyond the whole pack, `check_against_pack` says so.
+        if (most := _most_melded(tally, terms)) < tally.points <= terms.pack_points:
+            books = name_books(tally.books) or "no book"
+            message = (
+                f"With {books}, the melded cards cannot pass {most:,}. Is {tally.points:,} a slip?"
+            )
+            yield Problem(Code.POINTS_IMPOSSIBLE, message, once_allowed=True)
         for kind, allowed in ((WILD, rules.wild_melds), (DIRTY, rules.most_wilds(BOOK_SIZE))):
             if kind in tally.books and not allowed:
                 yield Problem(Code.TOO_MANY_WILDS, f"There are no {kind} books at this table.")
@@ -124,6 +134,25 @@ def _check_typed_points(entry: Entry, terms: Terms) -> Iterator[Problem]:
             f"{entry.perfect_cuts} perfect cuts are too many for "
             f"{counted(terms.team_size, 'player')}. Each player cuts once.",
         )
+
+
+def _check_for_wilds(entry: Entry, rules: Rules) -> Iterator[Problem]:
+    """A squared book shows only its top card, so its wild cards are easily forgotten."""
+    books = sum(meld.is_book for meld in entry.melds)
+    has_wilds = any(card.is_wild for card in entry.cards_shown)
+    if books >= _MANY_BOOKS and not has_wilds and rules.most_wilds(BOOK_SIZE):
+        yield Problem(Code.NO_WILDS, f"{books} books and not one wild card. Are they all clean?")
+
+
+def _most_melded(tally: Tally, terms: Terms) -> int:
+    """Every wild card, the longest unfinished meld of each rank, and books of the best rank."""
+    rules, values = terms.rules, terms.rules.card_values
+    if tally.books and rules.books_grow is not BooksGrow.NO:
+        return terms.pack_points
+    wilds = sum(values[card] * terms.pack[card] for card in WILDS)
+    books = sum(count for kind, count in tally.books.items() if kind != WILD)
+    best = max(values[rank] for rank in NATURALS)
+    return wilds + (BOOK_SIZE - 1) * rules.points(NATURALS) + books * BOOK_SIZE * best
 
 
 def _check_multiple(
@@ -149,7 +178,8 @@ def _cheapest_book(kind: str, rules: Rules) -> int:
     return (BOOK_SIZE - wilds) * natural + wilds * wild
 
 
-def _audit_pack(entries: Sequence[Entry], terms: Terms) -> Iterator[Problem]:
+def check_against_pack(entries: Sequence[Entry], terms: Terms) -> Iterator[Problem]:
+    """What these teams show together that the pack cannot hold."""
     rules = terms.rules
     shown = list(chain.from_iterable(entry.cards_shown for entry in entries))
     tallies = [entry.melded for entry in entries if isinstance(entry.melded, Tally)]
@@ -159,9 +189,9 @@ def _audit_pack(entries: Sequence[Entry], terms: Terms) -> Iterator[Problem]:
             shown += [Card(kind)] * BOOK_SIZE * count
     yield from check_pack(shown, terms.pack)
     if typed_books:
-        yield from _audit_typed_books(typed_books, shown, entries, terms)
+        yield from _check_typed_books(typed_books, shown, entries, terms)
 
-    typed_points = sum(tally.points for tally in tallies) + sum(
+    typed_points = sum(abs(tally.points) for tally in tallies) + sum(
         entry.left for entry in entries if isinstance(entry.left, int)
     )
     if typed_points:
@@ -174,7 +204,7 @@ def _audit_pack(entries: Sequence[Entry], terms: Terms) -> Iterator[Problem]:
             )
 
 
-def _audit_typed_books(
+def _check_typed_books(
     typed_books: list[tuple[str, int]], shown: list[Card], entries: Sequence[Entry], terms: Terms
 ) -> Iterator[Problem]:
     """Typed books name no cards, but they must still fit into the pack."""

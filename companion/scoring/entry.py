@@ -15,6 +15,7 @@ class Tally:
 
     books: Mapping[str, int]  # by kind, without zeros
     points: int  # of all melded cards, those in books too
+    is_net: bool = False  # leftovers were cancelled against these points, which may be negative
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Entry:
     @property
     def has_melded(self) -> bool:
         if isinstance(self.melded, Tally):
-            return bool(self.melded.points or self.melded.books)
+            return bool(self.melded.points or self.melded.books or self.melded.is_net)
         return bool(self.melded)
 
     @property

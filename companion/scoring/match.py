@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import zip_longest
 
 from companion.scoring.entry import Entry
 from companion.scoring.rules import STANDARD, Rules
@@ -19,13 +18,39 @@ LONGEST_REASON = 200
 
 
 @dataclass(frozen=True)
+class Substitute:
+    """Someone who takes a seat from a given deal on. A latecomer takes the next new seat."""
+
+    player: str
+    from_deal: int
+    seat: int  # an index into the team's lineup
+
+
+@dataclass(frozen=True)
 class Team:
-    players: tuple[str, ...]
+    players: tuple[str, ...]  # those who began the match
     name: str = ""
+    substitutes: tuple[Substitute, ...] = ()  # in the order of their deals
 
     @property
     def label(self) -> str:
-        return self.name or " & ".join(self.players)
+        """'Ann & Cal', or 'Ann & Cal/Eve' once Eve has taken Cal's seat."""
+        seats = [[player] for player in self.players]
+        for substitute in self.substitutes:
+            if substitute.seat == len(seats):
+                seats.append([])
+            seats[substitute.seat].append(substitute.player)
+        return self.name or " & ".join("/".join(dict.fromkeys(seat)) for seat in seats)
+
+    @property
+    def everyone(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.players, *(each.player for each in self.substitutes))))
+
+    def lineup(self, deal: int) -> tuple[str, ...]:
+        """Who plays this deal."""
+        seats = dict(enumerate(self.players))
+        seats |= {each.seat: each.player for each in self.substitutes if each.from_deal <= deal}
+        return tuple(seats.values())
 
 
 @dataclass(frozen=True)
@@ -56,6 +81,8 @@ class Match:
     abandoned: bool = False
     binned: bool = False
     final_totals_only: bool = False  # an old result, whose one "deal" holds the final totals
+    conceded: int | None = None  # the team that gave up, which ends the match
+    tie_winner: int | None = None  # the team that won when the table settled equal totals
 
     @property
     def labels(self) -> list[str]:
@@ -63,31 +90,41 @@ class Match:
 
     @property
     def seating(self) -> list[str]:
-        """The players clockwise, so that partners sit apart."""
-        rounds = zip_longest(*(team.players for team in self.teams))
-        return [player for one_of_each in rounds for player in one_of_each if player]
+        """Those who began the match, clockwise, so that partners sit apart."""
+        return [self.teams[team].players[seat] for seat, team in self._seats(deal=0)]
 
     def rematch(self, *, swap: bool) -> "Match":
         """The first deal passes to the left. With `swap`, four players try each pairing in turn."""
-        teams = self.teams
+        teams = tuple(Team(team.lineup(len(self.deals) + 1), team.name) for team in self.teams)
+        dealer = Match(teams, first_dealer=self.first_dealer).dealer(2)
         if swap:
             first, *others = [player for team in teams for player in team.players]
             players = iter([first, *others[1:], others[0]])
             teams = tuple(Team(tuple(next(players) for _ in team.players)) for team in teams)
         match = Match(teams, rules=self.rules, rules_name=self.rules_name)
-        return replace(match, first_dealer=match.seating.index(self.dealer(2)))
+        return replace(match, first_dealer=match.seating.index(dealer))
 
     def dealer(self, deal: int) -> str:
-        seating = self.seating
-        return seating[(self.first_dealer + deal - 1) % len(seating)]
+        seats = self._seats(deal=0)
+        place = seats[self.first_dealer % len(seats)]
+        for number in range(2, deal + 1):
+            seats = self._seats(number)
+            place = seats[(seats.index(place) + 1) % len(seats)]
+        seat, team = place
+        return self.teams[team].lineup(deal)[seat]
 
     def terms(self, deal: int, totals: Sequence[int]) -> tuple[Terms, ...]:
         """Each team's terms for a deal that starts from these totals."""
-        players = sum(len(team.players) for team in self.teams)
+        sizes = [len(team.lineup(deal)) for team in self.teams]
         return tuple(
-            Terms(self.rules, deal, total, len(team.players), players)
-            for team, total in zip(self.teams, totals, strict=True)
+            Terms(self.rules, deal, total, size, sum(sizes))
+            for size, total in zip(sizes, totals, strict=True)
         )
+
+    def _seats(self, deal: int) -> list[tuple[int, int]]:
+        """Each seat and its team, clockwise."""
+        sizes = [len(team.lineup(deal)) for team in self.teams]
+        return sorted((seat, team) for team, size in enumerate(sizes) for seat in range(size))
 
 
 def tidy_text(text: str) -> str:
@@ -114,18 +151,33 @@ def check_seats(teams: Sequence[Team], rules: Rules) -> None:
     players = [player for team in teams for player in team.players]
     if len(teams) < 2 or not all(team.players for team in teams):
         raise ValueError("A match needs at least two teams, each with a player.")
-    if len(players) > MOST_PLAYERS:
-        raise ValueError(f"A match has at most {MOST_PLAYERS} players, not {len(players)}.")
+    seats = sum(map(_count_seats, teams))
+    if seats > MOST_PLAYERS:
+        raise ValueError(f"A match has at most {MOST_PLAYERS} players, not {seats}.")
+    players += [name for team in teams for name in team.everyone if name not in team.players]
     for name in (*players, *(team.name for team in teams if team.name)):
         check_name(name)
     for names in (players, [team.label for team in teams]):
         seen = Counter(map(name_key, names))
         if repeated := [name for name in names if seen[name_key(name)] > 1]:
             raise ValueError(f"{quoted(repeated[0])} is there twice. Add an initial to one.")
-    terms = Terms(rules, players=len(players))
-    dealt, in_pack = len(players) * sum(rules.pile_sizes), sum(terms.pack.values())
+    terms = Terms(rules, players=seats)
+    dealt, in_pack = seats * sum(rules.pile_sizes), sum(terms.pack.values())
     if dealt >= in_pack:
         raise ValueError(
             f"{terms.decks} decks hold {in_pack} cards, too few to deal {dealt} to "
-            f"{len(players)} players. Choose rules with more decks."
+            f"{seats} players. Choose rules with more decks."
         )
+
+
+def _count_seats(team: Team) -> int:
+    """How many seats a team comes to have. Raises ValueError if a substitute cannot sit down."""
+    lineup, deal = list(team.players), 1
+    for substitute in team.substitutes:
+        if substitute.from_deal < deal or not 0 <= substitute.seat <= len(lineup):
+            raise ValueError(f"{quoted(substitute.player)} has no seat, or comes in too early.")
+        if name_key(substitute.player) in map(name_key, lineup):
+            raise ValueError(f"{quoted(substitute.player)} is playing already.")
+        lineup[substitute.seat : substitute.seat + 1] = [substitute.player]
+        deal = substitute.from_deal
+    return len(lineup)

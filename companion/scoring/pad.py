@@ -58,7 +58,15 @@ class Pad:
     @property
     def winners(self) -> list[int]:
         """Several for a draw, and none until the match is finished."""
-        return self.leaders if self.finished else []
+        return [
+            team for team in self.best_teams if team == self.match.tie_winner
+        ] or self.best_teams
+
+    @property
+    def best_teams(self) -> list[int]:
+        """Those with the highest final total, leaving out a team that conceded."""
+        totals = {t: total for t, total in enumerate(self.totals) if t != self.match.conceded}
+        return [t for t, total in totals.items() if self.finished and total == max(totals.values())]
 
     @property
     def next_deal(self) -> int:
@@ -96,7 +104,8 @@ def score_match(match: Match) -> Pad:
         deals.append(score_deal(deal, match.terms(number, totals), match.labels))
         totals = deals[-1].totals_after
     counted = sum(deal.counts for deal in deals)
-    return Pad(match, tuple(deals), totals, _is_over(match.rules, counted, totals))
+    finished = match.conceded is not None or _is_over(match.rules, counted, totals)
+    return Pad(match, tuple(deals), totals, finished)
 
 
 def _is_over(rules: Rules, deals_played: int, totals: Sequence[int]) -> bool:

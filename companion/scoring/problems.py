@@ -26,6 +26,7 @@ class Code(StrEnum):
     LEFTOVERS_AFTER_OUT = auto()
     RED_THREES_NOT_TABLED = auto()
     LOOSE_WILD_RATIO = auto()
+    NO_WILDS = auto()
 
 
 _WARNINGS = {
@@ -35,6 +36,7 @@ _WARNINGS = {
     Code.LEFTOVERS_AFTER_OUT,
     Code.RED_THREES_NOT_TABLED,
     Code.LOOSE_WILD_RATIO,
+    Code.NO_WILDS,
 }
 
 
@@ -43,6 +45,7 @@ class Problem:
     code: Code
     message: str
     team: int | None = None  # None when no single team is at fault
+    once_allowed: bool = False  # an earlier release saved such deals, so its exports may hold them
 
     @property
     def is_error(self) -> bool:

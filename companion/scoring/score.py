@@ -56,7 +56,9 @@ def _itemise(entry: Entry, terms: Terms) -> Iterator[Line]:
     for kind in sorted(tally.books, key=BOOK_KINDS.index):
         count = tally.books[kind]
         yield Line(Source.BOOKS, f"{count} {book_name(kind, count)}", count * rules.bonus_for(kind))
-    yield Line(Source.MELDED, "Melded cards", tally.points)
+    yield Line(
+        Source.MELDED, "Cards, less leftovers" if tally.is_net else "Melded cards", tally.points
+    )
     if entry.red_threes:
         yield from _red_threes(entry, terms)
     if entry.went_out:

@@ -1,9 +1,13 @@
-"""How a match went: where the points came from, and where it turned."""
+"""How a match went, and what it would take to win it."""
 
 from collections import Counter
+from math import gcd
 
+from companion.scoring.cards import NATURALS
 from companion.scoring.pad import Pad, ScoredDeal, leaders
+from companion.scoring.rules import BOOK_SIZE, CLEAN, DIRTY, Rules
 from companion.scoring.score import Source
+from companion.scoring.terms import name_books
 
 
 def point_sources(pad: Pad, team: int) -> dict[Source, int]:
@@ -16,14 +20,14 @@ def point_sources(pad: Pad, team: int) -> dict[Source, int]:
 
 def comeback(pad: Pad, team: int) -> int:
     """The most that a sole winner trailed by after any deal."""
-    if pad.winners != [team]:
+    if pad.winners != [team] or pad.match.conceded is not None:
         return 0
     return max(max(deal.totals_after) - deal.totals_after[team] for deal in pad.deals)
 
 
 def turning_point(pad: Pad) -> ScoredDeal | None:
     """The deal in which a sole winner took the lead for good."""
-    if len(pad.winners) != 1:
+    if len(pad.winners) != 1 or pad.match.conceded is not None or pad.match.final_totals_only:
         return None
     turned = None
     for deal in reversed(pad.deals):
@@ -31,3 +35,26 @@ def turning_point(pad: Pad) -> ScoredDeal | None:
             break
         turned = deal
     return turned
+
+
+def margins_to_win(pad: Pad) -> dict[int, int]:
+    """Before the last deal, by how much each trailing team must beat the leader. Nearest first."""
+    rules = pad.match.rules
+    if pad.finished or pad.next_deal != rules.deal_count:
+        return {}
+    bonuses = (*rules.book_bonus.values(), *rules.going_out_bonus, rules.red_three_bonus)
+    step = gcd(*rules.card_values.values(), *bonuses) or 1
+    behind = sorted((max(pad.totals) - total, team) for team, total in enumerate(pad.totals))
+    return {team: (gap // step + 1) * step for gap, team in behind if gap}
+
+
+def in_books(points: int, rules: Rules) -> str:
+    """Points as a player thinks of them: 'about 2 dirty books'. A book's cards count too."""
+    cards = BOOK_SIZE * rules.points(NATURALS) // len(NATURALS)
+    kinds = (CLEAN, DIRTY) if rules.most_wilds(BOOK_SIZE) else (CLEAN,)
+    worths = {kind: rules.bonus_for(kind) + cards or 1 for kind in kinds}
+    if points < min(worths.values()) * 3 / 4:
+        return "less than a book"
+    counts = {kind: max(round(points / worth), 1) for kind, worth in worths.items()}
+    kind = min(kinds, key=lambda kind: abs(counts[kind] * worths[kind] - points))
+    return f"about {name_books({kind: counts[kind]})}"

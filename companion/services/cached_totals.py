@@ -21,17 +21,20 @@ def match_totals(pad: Pad, settings: str) -> dict[str, Any]:
     }
 
 
-def team_totals(pad: Pad, team: int) -> dict[str, Any]:
-    entries = [scored.deal.entries[team] for scored in pad.deals]
+def team_totals(pad: Pad, team: int, player: str = "") -> dict[str, Any]:
+    """A team's figures over all deals, or over those that one of its players played."""
+    lineup = pad.match.teams[team].lineup
+    deals = [scored for scored in pad.deals if not player or player in lineup(scored.number)]
+    entries = [scored.deal.entries[team] for scored in deals]
     itemised = [entry for entry in entries if entry.total is None]
     books: Counter[str] = Counter()
     for entry in itemised:
         books.update(entry.tally(pad.match.rules).books)
-    scores = [scored.scores[team].total for scored in pad.deals]
+    scores = [scored.scores[team].total for scored in deals]
     deal_scores = [] if pad.match.final_totals_only else scores
     return {
         "scores": scores,
-        "total": pad.totals[team],
+        "total": sum(scores),
         "result": _result(pad, team),
         "deals": len(deal_scores),
         "best_deal": max(deal_scores, default=0),
@@ -40,7 +43,7 @@ def team_totals(pad: Pad, team: int) -> dict[str, Any]:
         "clean_books": books.total() - books[DIRTY] - books[WILD],
         "dirty_books": books[DIRTY],
         "wild_books": books[WILD],
-        "known_endings": sum(scored.deal.ending_is_known for scored in pad.deals),
+        "known_endings": sum(scored.deal.ending_is_known for scored in deals),
         "times_out": sum(entry.went_out for entry in entries),
     }
 

@@ -76,7 +76,9 @@ def matches_in_play(group_id: int) -> list[MatchRecord]:
 
 def latest_match(group_id: int) -> MatchRecord | None:
     """The match that was played last."""
-    return db.session.scalar(_matches(group_id).order_by(MatchRecord.touched_at.desc()).limit(1))
+    return db.session.scalar(
+        _matches(group_id).order_by(MatchRecord.touched_at.desc(), MatchRecord.id.desc()).limit(1)
+    )
 
 
 def rules_played(group_id: int) -> dict[str, str]:

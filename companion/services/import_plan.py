@@ -4,13 +4,13 @@ import hashlib
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from sqlalchemy import select
 
-from companion.scoring.match import name_key
-from companion.scoring.pad import Pad
+from companion.scoring.match import Match, name_key
+from companion.scoring.pad import Pad, score_match
 from companion.scoring.problems import errors
 from companion.storage.database import db
 from companion.storage.models import PUBLISHED, MatchRecord, Player, Seat, TeamRecord
@@ -20,6 +20,18 @@ from companion.storage.models import PUBLISHED, MatchRecord, Player, Seat, TeamR
 class ImportPlan:
     new: list[Pad]
     known: int
+
+
+def score_for_import(match: Match) -> Pad:
+    """The match's pad, on which a deal stands if it breaks only checks added since it was saved."""
+    pad = score_match(match)
+    deals = tuple(
+        replace(scored.deal, stands=True)
+        if not scored.counts and all(error.once_allowed for error in errors(scored.problems))
+        else scored.deal
+        for scored in pad.deals
+    )
+    return pad if deals == match.deals else score_for_import(replace(match, deals=deals))
 
 
 def refusals(pads: Sequence[Pad]) -> list[str]:
@@ -50,14 +62,14 @@ def fingerprint(pad: Pad) -> str:
     return _fingerprint(
         pad.match.played,
         (
-            (list(map(name_key, team.players)), [deal.scores[index].total for deal in pad.deals])
+            (list(map(name_key, team.everyone)), [deal.scores[index].total for deal in pad.deals])
             for index, team in enumerate(pad.match.teams)
         ),
     )
 
 
 def _fingerprint(played: date | None, teams: Iterable[tuple[list[str], list[int]]]) -> str:
-    facts = [str(played), sorted((sorted(players), scores) for players, scores in teams)]
+    facts = [str(played), sorted((sorted(set(players)), scores) for players, scores in teams)]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32]
 
 

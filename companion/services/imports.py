@@ -11,10 +11,10 @@ from companion.formats.files import read_file
 from companion.formats.preview import Choices
 from companion.formats.reading import UnreadableError
 from companion.scoring.match import tidy_text
-from companion.scoring.pad import Pad, score_match
+from companion.scoring.pad import Pad
 from companion.services.errors import RefusedError
 from companion.services.groups import editing_group, find_owned
-from companion.services.import_plan import fingerprint, plan_import, refusals
+from companion.services.import_plan import fingerprint, plan_import, refusals, score_for_import
 from companion.services.new_matches import NewMatch, add_matches
 from companion.services.players import delete_players_without_matches
 from companion.storage.database import db, lock_import
@@ -66,7 +66,7 @@ def import_upload(group_id: int, import_id: int, choices: Choices, lock: ExitSta
         reading = read_file(find_owned(Import, group_id, import_id).content, choices)
         if reading.errors:
             raise RefusedError(reading.errors[0])
-        return [score_match(match) for match in reading.matches]
+        return [score_for_import(match) for match in reading.matches]
 
     with lock:
         return _run(group_id, import_id, read)

@@ -38,12 +38,17 @@ def editing_match(
             lock_group(group_id)
         record = find_match(group_id, match_id, lock=True)
         yield record
-        notify_phones(record)
-        pad = score_match(record.to_match())
-        _assign(record, match_totals(pad, dump_rules(record.rules)))
-        for team in record.teams:
-            _assign(team, team_totals(pad, team.position))
-        open_next_deal(record.id, pad)
+        refresh_match(record)
+
+
+def refresh_match(record: MatchRecord) -> None:
+    """Renew the cached totals, open the next deal, and tell the phones."""
+    pad = score_match(record.to_match())
+    notify_phones(record)
+    _assign(record, match_totals(pad, dump_rules(record.rules)))
+    for team in record.teams:
+        _assign(team, team_totals(pad, team.position))
+    open_next_deal(record.id, pad)
 
 
 def notify_phones(record: MatchRecord) -> None:

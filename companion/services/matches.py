@@ -6,7 +6,7 @@ from datetime import date
 
 from sqlalchemy import select
 
-from companion.scoring.match import Match, Team, check_seats, name_key
+from companion.scoring.match import Match, Substitute, Team, check_seats, name_key
 from companion.scoring.pad import Pad, score_match
 from companion.scoring.rules import Rules
 from companion.scoring.wording import listed
@@ -20,7 +20,8 @@ from companion.services.match_editing import (
 )
 from companion.services.new_matches import NewMatch, add_matches
 from companion.services.players import delete_players_without_matches, find_or_add_players, set_name
-from companion.storage.models import MatchRecord, Status, Visibility
+from companion.storage.database import db
+from companion.storage.models import MatchRecord, Seat, Status, Visibility
 
 
 def start_match(group_id: int, match: Match, start_token: str | None = None) -> MatchRecord:
@@ -58,14 +59,18 @@ def edit_details(
     group_id: int, match_id: int, teams: Sequence[Team], played: date | None, note: str
 ) -> None:
     with editing_match(group_id, match_id, with_group=True) as record:
+        was = record.to_match(with_deals=False)
+        teams = [
+            replace(new, substitutes=old.substitutes)
+            for new, old in zip(teams, was.teams, strict=True)
+        ]
         with refusing():
             check_seats(teams, record.rules)
-        was = record.to_match(with_deals=False)
         players = find_or_add_players(group_id, (name for team in teams for name in team.players))
         respelled = {}
         for stored, team in zip(record.teams, teams, strict=True):
             stored.name = team.name
-            for seat, name in zip(stored.seats, team.players, strict=True):
+            for seat, name in zip(stored.seats, team.players, strict=False):
                 if seat.player is players[name_key(name)] and seat.player.name != name:
                     respelled[seat.player] = name  # only its letter case differs
                 seat.player = players[name_key(name)]
@@ -96,6 +101,61 @@ def change_rules(group_id: int, match_id: int, chosen: NamedRules) -> None:
             log_change(record, f"Rules changed from {record.rules_name} to {chosen.name}")
             record.final_totals_only = False
         record.rules, record.rules_name = chosen.rules, chosen.name
+
+
+def add_substitute(group_id: int, match_id: int, team: int, substitute: Substitute) -> None:
+    """Seat a substitute, or a latecomer."""
+    with editing_match(group_id, match_id, with_group=True) as record:
+        teams = list(record.to_match(with_deals=False).teams)
+        teams[team] = replace(teams[team], substitutes=(*teams[team].substitutes, substitute))
+        with refusing():
+            check_seats(teams, record.rules)
+        (player,) = find_or_add_players(group_id, [substitute.player]).values()
+        seats = record.teams[team].seats
+        seats.append(
+            Seat(
+                position=len(seats),
+                player=player,
+                from_deal=substitute.from_deal,
+                takes_seat=substitute.seat,
+            )
+        )
+        log_change(record, f"{player.name} plays from deal {substitute.from_deal} on")
+
+
+def remove_substitute(group_id: int, match_id: int, team: int, position: int) -> None:
+    """Take back a team's latest substitute. `position` makes a second tap harmless."""
+    with editing_match(group_id, match_id, with_group=True) as record:
+        seats = record.teams[team].seats
+        if seats[-1].from_deal and seats[-1].position == position:
+            seat = seats.pop()
+            log_change(record, f"{seat.player.name} does not come in after all")
+            db.session.delete(seat)
+            delete_players_without_matches(group_id)
+
+
+def concede(group_id: int, match_id: int, team: int | None) -> None:
+    """End the match because this team gives up. None takes that back."""
+    with editing_match(group_id, match_id) as record:
+        if team == record.conceded:
+            return
+        if team is not None and not record.is_in_play:
+            raise RefusedError("This match is not in play, so nobody can concede it.")
+        log_change(record, "Taken up again" if team is None else f"{record.labels[team]} conceded")
+        record.conceded, record.tie_winner = team, None
+
+
+def settle_tie(group_id: int, match_id: int, team: int | None) -> None:
+    """Name the winner among teams with equal totals. None leaves it a draw."""
+    with editing_match(group_id, match_id) as record:
+        tied = score_match(record.to_match()).best_teams
+        if team is not None and (len(tied) < 2 or team not in tied):
+            raise RefusedError(f"There is no tie for {record.labels[team]} to win.")
+        if team != record.tie_winner:
+            log_change(
+                record, "Left as a draw" if team is None else f"{record.labels[team]} won the tie"
+            )
+        record.tie_winner = team
 
 
 def set_abandoned(group_id: int, match_id: int, *, abandoned: bool) -> None:

@@ -7,7 +7,7 @@ from typing import Any, Self
 from sqlalchemy import insert
 
 from companion.formats.deal_json import deal_to_json
-from companion.scoring.match import name_key
+from companion.scoring.match import Team, name_key
 from companion.scoring.pad import Pad
 from companion.scoring.settings import rules_title
 from companion.services.cached_totals import match_totals, team_totals
@@ -39,6 +39,8 @@ class NewMatch:
             "first_dealer": match.first_dealer,
             "abandoned": match.abandoned,
             "final_totals_only": match.final_totals_only,
+            "conceded": match.conceded,
+            "tie_winner": match.tie_winner,
         }
         teams = [
             {"position": position, "name": team.name, **team_totals(pad, position)}
@@ -53,20 +55,18 @@ class NewMatch:
 
 def add_matches(group_id: int, new: Sequence[NewMatch]) -> list[int]:
     """Insert matches, under the group's lock. Returns their ids."""
-    players = find_or_add_players(
-        group_id, (name for each in new for name in each.pad.match.seating)
-    )
+    teams = [team for each in new for team in each.pad.match.teams]
+    players = find_or_add_players(group_id, (name for team in teams for name in team.everyone))
     db.session.flush()
     match_ids = _insert(MatchRecord, [each.match | {"group_id": group_id} for each in new])
     added = list(zip(match_ids, new, strict=True))
     team_ids = _insert(
         TeamRecord, [t | {"match_id": id_} for id_, each in added for t in each.teams]
     )
-    teams = (team for each in new for team in each.pad.match.teams)
     seats = [
-        {"team_id": team_id, "position": position, "player_id": players[name_key(name)].id}
+        {"team_id": team_id, "position": position, "player_id": players[name_key(name)].id, **since}
         for team_id, team in zip(team_ids, teams, strict=True)
-        for position, name in enumerate(team.players)
+        for position, (name, since) in enumerate(_seats(team))
     ]
     db.session.execute(insert(Seat), seats)
     if deals := [deal | {"match_id": id_} for id_, each in added for deal in each.deals]:
@@ -74,6 +74,13 @@ def add_matches(group_id: int, new: Sequence[NewMatch]) -> list[int]:
     for match_id, each in added:
         open_next_deal(match_id, each.pad)
     return match_ids
+
+
+def _seats(team: Team) -> list[tuple[str, Row]]:
+    return [
+        *((name, {}) for name in team.players),
+        *((s.player, {"from_deal": s.from_deal, "takes_seat": s.seat}) for s in team.substitutes),
+    ]
 
 
 def _insert(model: type[MatchRecord | TeamRecord], rows: list[Row]) -> list[int]:

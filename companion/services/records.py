@@ -26,9 +26,13 @@ def records(history: Sequence[TeamResult], rules_key: str) -> list[GroupRecord]:
     alike = [team for team in history if team.rules_key == rules_key]
     found = []
     for title, column in _POINT_RECORDS.items():
-        best = max(alike, key=attrgetter(column), default=None)
+        rivals = [team for team in alike if column == "best_deal" or not team.was_conceded]
+        best = max(rivals, key=attrgetter(column), default=None)
         if best and (figure := getattr(best, column)) > 0:
-            found.append(GroupRecord(title, figure, "points", best.players, best.match_id))
+            players = best.players
+            if best.by_player and column == "best_deal":
+                players = tuple(p for p, own in best.by_player.items() if own.best_deal == figure)
+            found.append(GroupRecord(title, figure, "points", players, best.match_id))
     return found + _longest_streak(history)
 
 
@@ -53,7 +57,10 @@ def _longest_streak(history: Sequence[TeamResult]) -> list[GroupRecord]:
         won = team.result == Result.WON
         for player in team.players:
             streaks[player] = streaks[player] + 1 if won else 0
-        if won and (length := max(streaks[player] for player in team.players)) > longest:
+        if (
+            won
+            and (length := max((streaks[player] for player in team.players), default=0)) > longest
+        ):
             longest = length
             holders = tuple(player for player in team.players if streaks[player] == length)
             found = [GroupRecord("Longest streak", length, "wins in a row", holders, team.match_id)]

@@ -10,6 +10,8 @@ from typing import NamedTuple, Self, TypeVar
 
 from sqlalchemy import String, cast, func, select
 
+from companion.scoring.pad import score_match
+from companion.services.cached_totals import team_totals
 from companion.storage.database import db
 from companion.storage.models import (
     MatchRecord,
@@ -28,8 +30,9 @@ Who = TypeVar("Who")
 class TeamResult(NamedTuple):
     """How one team did in one finished match."""
 
-    players: tuple[int, ...]
+    players: tuple[int, ...]  # those for whom the result counts
     rules_key: str
+    was_conceded: bool
     match_id: int
     result: str
     total: int
@@ -42,6 +45,11 @@ class TeamResult(NamedTuple):
     wild_books: int
     known_endings: int
     times_out: int
+    # Where a substitute played, each player's figures over their own deals.
+    by_player: "Mapping[int, TeamResult] | None" = None
+
+
+_CACHED = TeamResult._fields[3:-1]
 
 
 def load_results(group_id: int) -> list[TeamResult]:
@@ -51,7 +59,8 @@ def load_results(group_id: int) -> list[TeamResult]:
         select(
             lineup.where(Seat.team_id == TeamRecord.id).scalar_subquery(),
             MatchRecord.rules_key,
-            *(getattr(TeamRecord, column) for column in TeamResult._fields[2:]),
+            MatchRecord.conceded.is_not(None),
+            *(getattr(TeamRecord, column) for column in _CACHED),
         )
         .join_from(MatchRecord, TeamRecord)
         .where(
@@ -63,7 +72,25 @@ def load_results(group_id: int) -> list[TeamResult]:
     )
     player_ids = cache(lambda text: tuple(sorted(map(int, text.split()))))
     rows = db.session.connection().execute(query)
-    return [TeamResult(player_ids(players), *figures) for players, *figures in rows]
+    results = [TeamResult(player_ids(players), *figures) for players, *figures in rows]
+    substituted = select(TeamRecord.match_id).join(Seat).where(Seat.from_deal.is_not(None))
+    changed = set(db.session.scalars(substituted))
+    return [_with_substitutes(team) if team.match_id in changed else team for team in results]
+
+
+def _with_substitutes(result: TeamResult) -> TeamResult:
+    """Each deal stays with those who played it, and the result with those who played half."""
+    record = db.session.get_one(MatchRecord, result.match_id)
+    pad = score_match(record.to_match())
+    team = next(t for t in record.teams if t.seats[0].player_id in result.players)
+    own = {s.player_id: team_totals(pad, team.position, s.player.name) for s in team.seats}
+    return result._replace(
+        players=tuple(p for p in sorted(own) if 2 * len(own[p]["scores"]) >= len(pad.deals)),
+        by_player={
+            player: result._replace(**{name: own[player][name] for name in _CACHED[1:]})
+            for player in own
+        },
+    )
 
 
 def player_names(group_id: int) -> dict[int, str]:
@@ -133,9 +160,9 @@ def figures_by_player(history: Sequence[TeamResult], rules_key: str) -> dict[int
     """Each player's figures, most wins first."""
     theirs = defaultdict(list)
     for team in history:
-        for player in team.players:
+        for player in team.by_player or team.players:
             theirs[player].append(team)
-    figures = {player: _figures(teams, rules_key) for player, teams in theirs.items()}
+    figures = {player: _figures(player, teams, rules_key) for player, teams in theirs.items()}
     return dict(sorted(figures.items(), key=lambda item: _rank(item[1].results)))
 
 
@@ -163,16 +190,23 @@ def head_to_head(history: Sequence[TeamResult], player: int) -> dict[int, WinsAn
         table = list(group)
         for ours in (team for team in table if player in team.players):
             for theirs in (team for team in table if team is not ours):
-                lead = ours.total - theirs.total
+                beat = (theirs.result == Result.LOST) - (ours.result == Result.LOST)
+                lead = (
+                    beat or ours.total - theirs.total
+                )  # a concession or a settled tie comes first
                 result = Result.WON if lead > 0 else Result.LOST if lead else Result.DRAWN
                 for opponent in theirs.players:
                     results[opponent].append(result)
     return _ranked(results)
 
 
-def _figures(teams: Sequence[TeamResult], rules_key: str) -> PlayerFigures:
-    results = [team.result for team in teams]
-    alike = [team for team in teams if team.rules_key == rules_key]
+def _figures(player: int, teams: Sequence[TeamResult], rules_key: str) -> PlayerFigures:
+    results = [team.result for team in teams if player in team.players]
+    alike = [
+        team.by_player[player] if team.by_player else team
+        for team in teams
+        if team.rules_key == rules_key
+    ]
     return PlayerFigures(
         results=WinsAndLosses.of(results),
         form=results[-FORM_LENGTH:],

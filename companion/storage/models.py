@@ -22,7 +22,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship,
 
 from companion.formats.deal_json import deal_from_json
 from companion.keypad.side import Side
-from companion.scoring.match import Match, Team, name_key
+from companion.scoring.match import Match, Substitute, Team, name_key
 from companion.scoring.rules import Rules
 from companion.scoring.settings import all_settings, changed_settings, rules_from_settings
 
@@ -223,6 +223,8 @@ class MatchRecord(HasRules, Base):
     first_dealer: Mapped[int]
     abandoned: Mapped[bool] = mapped_column(default=False)
     final_totals_only: Mapped[bool] = mapped_column(default=False, server_default=false())
+    conceded: Mapped[int | None]
+    tie_winner: Mapped[int | None]
     revision: Mapped[int] = mapped_column(default=0)  # what phones poll
     touched_at: Mapped[datetime] = mapped_column(default=now)
     # Cache
@@ -258,6 +260,8 @@ class MatchRecord(HasRules, Base):
             abandoned=self.abandoned,
             binned=self.visibility == Visibility.BIN,
             final_totals_only=self.final_totals_only,
+            conceded=self.conceded,
+            tie_winner=self.tie_winner,
         )
 
 
@@ -286,7 +290,13 @@ class TeamRecord(Base):
     seats: Mapped[list["Seat"]] = relationship(order_by="Seat.position", lazy="joined")
 
     def to_team(self) -> Team:
-        return Team(tuple(seat.player.name for seat in self.seats), self.name)
+        substitutes = tuple(
+            Substitute(seat.player.name, seat.from_deal, seat.takes_seat)
+            for seat in self.seats
+            if seat.from_deal and seat.takes_seat is not None
+        )
+        players = tuple(seat.player.name for seat in self.seats if not seat.from_deal)
+        return Team(players, self.name, substitutes)
 
 
 class Seat(Base):
@@ -295,6 +305,9 @@ class Seat(Base):
     team_id: Mapped[int] = _parent("teams.id", primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)
     player_id: Mapped[int] = mapped_column(ForeignKey("players.id"), index=True)
+    # For a substitute, who is listed after those who began.
+    from_deal: Mapped[int | None]
+    takes_seat: Mapped[int | None]
 
     player: Mapped[Player] = relationship(lazy="joined")
 
@@ -347,6 +360,8 @@ class TapRecord(Base):
     outcome: Mapped[str]
     message: Mapped[str]
     edit: Mapped[list[Any] | None] = mapped_column(JSON(none_as_null=True))
+    phone: Mapped[str | None]
+    revision: Mapped[int | None]  # the side's after this tap, unless it went to a second count
 
 
 class Change(Base):

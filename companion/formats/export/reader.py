@@ -12,7 +12,7 @@ from companion.formats.cells import as_number, read_integer, read_text, read_tic
 from companion.formats.dates import DateReader, WrittenDate
 from companion.formats.export.rows import BOOK_HEADINGS, Heading
 from companion.formats.grid import CellError, Row, Sheet
-from companion.formats.match_json import implies_final_totals
+from companion.formats.match_json import implies_final_totals, read_substitutes
 from companion.formats.preview import Choices, Findings, Reading
 from companion.formats.reading import LARGEST_COUNT, LONGEST_CARDS
 from companion.formats.score_sheets.headings import is_total_label, plain_words
@@ -24,6 +24,7 @@ from companion.scoring.match import (
     LONGEST_REASON,
     Deal,
     Match,
+    Substitute,
     Team,
     check_seats,
     name_key,
@@ -39,8 +40,8 @@ T = TypeVar("T")
 
 _LAYOUT = "This app’s own export, with a row for each team and deal."
 _HEADINGS = {plain_words(heading): heading for heading in Heading}
-_EXPECTED = [heading for heading in Heading if heading is not Heading.FINAL_TOTALS_ONLY]
-_FEWEST_HEADINGS = 2 * len(Heading) // 3
+_EXPECTED = list(Heading)[: list(Heading).index(Heading.RULES) + 1]  # the first release's
+_FEWEST_HEADINGS = 2 * len(_EXPECTED) // 3
 _LOWEST_HEADER = 20
 _read_name = partial(read_text, longest=LONGEST_NAME)
 
@@ -138,6 +139,8 @@ def _read_match(rows: list[ExportRow], findings: Findings) -> Match:
         note=_read_shared(rows, Heading.NOTE, partial(read_text, longest=LONGEST_NOTE)) or "",
         abandoned=_read_shared(rows, Heading.ABANDONED, read_tick) or False,
         binned=_read_shared(rows, Heading.BINNED, read_tick) or False,
+        conceded=_ticked_team(rows, Heading.CONCEDED, teams),
+        tie_winner=_ticked_team(rows, Heading.WON_THE_TIE, teams),
     )
     _compare_scores(match, deals, findings)
     dealer = _read_shared(rows, Heading.FIRST_DEALER, partial(_find_seat, match))
@@ -177,8 +180,22 @@ def _read_teams(rows: list[ExportRow]) -> dict[str, Team]:
         if not players:
             label = quoted(own[0].text(Heading.TEAM))
             raise own[0].error(Heading.PLAYERS, f"No row of the match names {label}’s players.")
-        teams[key] = Team(players, _read_shared(own, Heading.TEAM_NAME, _read_name) or "")
+        name = _read_shared(own, Heading.TEAM_NAME, _read_name) or ""
+        teams[key] = Team(
+            players, name, _read_shared(own, Heading.SUBSTITUTES, _parse_substitutes) or ()
+        )
     return teams
+
+
+def _ticked_team(rows: list[ExportRow], heading: Heading, teams: dict[str, Team]) -> int | None:
+    ticked = {_team_key(row): row for row in rows if row.read(heading, read_tick)}
+    if len(ticked) > 1:
+        raise [*ticked.values()][1].error(heading, "Only one team of a match can have this.")
+    return next((list(teams).index(key) for key in ticked), None)
+
+
+def _parse_substitutes(text: str) -> tuple[Substitute, ...]:
+    return read_substitutes(reading.parse_json(text), "The team")
 
 
 def _group_by_deal(rows: list[ExportRow], teams: dict[str, Team]) -> list[list[ExportRow]]:
@@ -286,6 +303,10 @@ def _read_tally(row: ExportRow) -> Tally | None:
     }
     books |= row.read(Heading.RANK_BOOKS, _rank_books) or {}
     points = row.read(Heading.MELD_POINTS, _points)
+    if (net := row.read(Heading.NET_POINTS, read_integer)) is not None:
+        if points is not None:
+            raise row.error(Heading.NET_POINTS, "Give either meld points or net points, not both.")
+        return Tally(books, net, is_net=True)
     if points is None and books:
         raise row.error(Heading.MELD_POINTS, "There are books, but no points for their cards.")
     return None if points is None else Tally(books, points)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from enum import StrEnum
 
 from companion.formats.match_json import exported_deal, stated_final_totals
@@ -47,6 +48,10 @@ class Heading(StrEnum):
     RULES_NAME = "Rules name"
     RULES = "Rules"
     FINAL_TOTALS_ONLY = "Final totals only"
+    NET_POINTS = "Net points"
+    SUBSTITUTES = "Substitutes"
+    CONCEDED = "Conceded"
+    WON_THE_TIE = "Won the tie"
 
 
 BOOK_HEADINGS = {CLEAN: Heading.CLEAN_BOOKS, DIRTY: Heading.DIRTY_BOOKS, WILD: Heading.WILD_BOOKS}
@@ -81,10 +86,14 @@ def _match_rows(number: int, match: Match) -> list[_Cells]:
     for index, row in enumerate(rows):
         row |= in_every_row
         row[Heading.TEAM] = match.teams[index % len(teams)].label
-    for row, team in zip(rows, match.teams, strict=False):
+    for index, (row, team) in enumerate(zip(rows, match.teams, strict=False)):
         row[Heading.PLAYERS] = ", ".join(map(_quote, team.players))
         row[Heading.TEAM_NAME] = team.name or None
-    rows[0][Heading.FIRST_DEALER] = match.dealer(1)
+        row[Heading.CONCEDED] = _tick(match.conceded == index)
+        row[Heading.WON_THE_TIE] = _tick(match.tie_winner == index)
+        if team.substitutes:
+            row[Heading.SUBSTITUTES] = json.dumps(asdict(team)["substitutes"], ensure_ascii=False)
+    rows[0][Heading.FIRST_DEALER] = match.seating[match.first_dealer]
     rows[0][Heading.NOTE] = match.note or None
     if match.rules != STANDARD:
         rows[0][Heading.RULES] = json.dumps(changed_settings(match.rules))
@@ -121,7 +130,7 @@ def _melded_cells(entry: Entry, rules: Rules) -> _Cells:
     return {
         **{heading: tally.books.get(kind) for kind, heading in BOOK_HEADINGS.items()},
         Heading.RANK_BOOKS: format_cards(ranks) or None,
-        Heading.MELD_POINTS: tally.points,
+        Heading.NET_POINTS if tally.is_net else Heading.MELD_POINTS: tally.points,
         Heading.MELDS: ", ".join(map(str, entry.melds)) or None,
     }
 

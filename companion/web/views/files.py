@@ -9,11 +9,11 @@ from flask.typing import ResponseReturnValue
 from companion.formats.files import MEDIA_TYPES, read_file, write_file
 from companion.formats.preview import Choices, Reading, Role
 from companion.formats.reading import LARGEST_FILE, UnreadableError
-from companion.scoring.pad import Pad, score_match
+from companion.scoring.pad import Pad
 from companion.services import imports
 from companion.services.groups import find_owned
 from companion.services.history import every_match
-from companion.services.import_plan import plan_import, refusals
+from companion.services.import_plan import plan_import, refusals, score_for_import
 from companion.storage.models import Import, ImportStage
 from companion.web.background import run_in_background
 from companion.web.context import group_id, local_today
@@ -109,7 +109,7 @@ def _choices() -> Choices:
 
 
 def _pads(reading: Reading) -> list[Pad]:
-    return [score_match(match) for match in reading.matches]
+    return [score_for_import(match) for match in reading.matches]
 
 
 def _render_preview(filename: str, reading: Reading, choices: Choices) -> str:

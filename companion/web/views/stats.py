@@ -33,7 +33,7 @@ def index() -> str:
 def player(player_id: int) -> str:
     person = find_owned(Player, group_id(), player_id)
     history = load_results(group_id())
-    theirs = [team for team in history if player_id in team.players]
+    theirs = [team for team in history if player_id in (team.by_player or team.players)]
     context = _context(theirs)
     return render_template(
         "stats/player.html",
