@@ -22,6 +22,7 @@ _OWN_OPTIONS = ("-h", "--help", "--version")
         score.score,
         score.check,
         score.suggest,
+        score.read,
         data.import_,
         data.export,
         data.backup,

@@ -3,9 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
+from companion.scoring.cards import format_cards
+from companion.scoring.entry import Entry
 from companion.scoring.opening import Verdict
 from companion.scoring.pad import Pad
 from companion.scoring.problems import Problem
+from companion.scoring.score import score_entry
+from companion.scoring.terms import Terms
 from companion.scoring.wording import listed, points
 
 
@@ -52,6 +56,15 @@ def pad_as_text(pad: Pad) -> str:
     if winners:
         lines.append(f"{'Drawn between' if len(winners) > 1 else 'Won by'} {listed(winners)}.")
     return "\n".join(lines).replace("−", "-")  # which every console can print
+
+
+def entry_as_text(entry: Entry, terms: Terms) -> str:
+    score = score_entry(entry, terms)
+    cards = [str(meld) for meld in entry.melds]
+    if entry.leftovers:
+        cards.append(f"Left over: {format_cards(entry.leftovers)}")
+    rows = [*((line.label, line.points) for line in score.lines), ("Total", score.total)]
+    return "\n".join([*cards, *(f"{label:<28}{amount:>7,}" for label, amount in rows)])
 
 
 def verdict_as_text(verdict: Verdict) -> str:

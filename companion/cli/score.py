@@ -9,7 +9,8 @@ import click
 from companion.cli import reports
 from companion.cli.options import NO, YES, json_option, reading
 from companion.dictation.errors import NotUnderstoodError
-from companion.dictation.side import read_cards
+from companion.dictation.side import read_cards, read_with_doubts
+from companion.formats.deal_json import entry_to_json
 from companion.formats.match_json import read_match_file
 from companion.formats.reading import UnreadableError, read_json
 from companion.scoring import search
@@ -85,6 +86,32 @@ def suggest(
     """Find the best opening in a hand. With --top, it must take the pile."""
     cards = _cards(" ".join(hand), "The hand")
     return _report(search.suggest(cards, _terms(rules, deal, total, players), _top(top)), as_json)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})  # "-20" is part of a sentence
+@click.option("--rules", default="standard", metavar="NAME_OR_FILE", help="House rules.")
+@click.option("--deal", type=click.IntRange(1), default=1, help="Which deal it is.")
+@json_option
+@click.argument("words", metavar="SENTENCE", nargs=-1, required=True)
+def read(words: tuple[str, ...], rules: str, deal: int, as_json: bool) -> int:
+    """Read one team's deal from words: "three clean, two dirty, count 580, minus 20"."""
+    terms = _terms(rules, deal, total=0, players=4)
+    sentence = " ".join(words)
+    if not sentence.strip():
+        raise click.ClickException("The sentence is empty.")
+    try:
+        heard = read_with_doubts(sentence, terms)
+        if heard.doubts:
+            raise heard.doubts[0]
+    except NotUnderstoodError as error:
+        answers = listed((f"“{choice.text}”" for choice in error.choices[:2]), "or")
+        raise click.ClickException(f"{error} Say {answers}." if answers else str(error)) from None
+    if as_json:
+        said = entry_to_json(heard.entry).items()
+        click.echo(json.dumps({key: value for key, value in said if value or key == "total"}))
+    else:
+        click.echo(reports.entry_as_text(heard.entry, terms))
+    return YES
 
 
 def _report(verdict: Verdict, as_json: bool) -> int:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 LONGEST_TEXT = 2000
+MOST_WORDS = 240  # marks too; a full side, card by card, takes half as many
 MOST_OF_A_CARD = 48  # in twelve decks, the largest pack that any rules allow
 
 

@@ -6,33 +6,59 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from companion.dictation.books import fill_book
-from companion.dictation.errors import NotUnderstoodError
-from companion.dictation.phrases import Book, Phrase, check_any_pack
-from companion.dictation.vocabulary import Link
-from companion.scoring.cards import Card, Cards
+from companion.dictation.errors import MOST_OF_A_CARD
+from companion.dictation.phrases import Link, Means, Phrase
+from companion.dictation.questions import ask_which_cards
+from companion.scoring.cards import NATURALS, Card, Cards
 from companion.scoring.melds import Meld
 from companion.scoring.rules import BOOK_SIZE, CLEAN, SMALLEST_MELD
-from companion.scoring.wording import quoted
 
 Group = list[Phrase]
 
 
-def gather_melds(text: str, phrases: Sequence[Phrase]) -> tuple[Meld, ...]:
-    """The melds as they were said, legal or not. Judging them is the checker's job."""
+def group_melds(phrases: Sequence[Phrase]) -> list[Group]:
+    """The phrases of each meld. Any that is no card or book keeps its neighbours apart."""
+    laid: list[Phrase] = []
+    is_apart = False
     for phrase in phrases:
-        if not isinstance(phrase.meaning, tuple | Book):
-            said = quoted(text[phrase.start : phrase.end])
-            message = f"Only cards belong here, so take out {said}."
-            raise NotUnderstoodError(message, phrase.start, phrase.end)
+        is_laid = phrase.means in (Means.CARDS, Means.BOOK)
+        if is_laid:
+            laid.append(replace(phrase, link=Link.SEMICOLON) if is_apart else phrase)
+        is_apart = not is_laid
+    return [group for clause in _clauses(laid) for group in _join_strays(_groups(clause))]
+
+
+def make_melds(groups: Sequence[Group]) -> tuple[Meld, ...]:
+    """The melds as they were said, legal or not. Judging them is the checker's job."""
     melds = []
     seen: Counter[Card] = Counter()
-    for clause in _clauses(phrases):
-        for group in _join_strays(_groups(clause)):
-            for meld in _melds(text, group):
-                seen.update(meld.cards)
-                check_any_pack(seen, group[0])
-                melds.append(meld)
+    for group in groups:
+        cards = known_cards(group)
+        copies = group[0].times if _book(group) else 1
+        if _book(group):
+            cards = fill_book(group)
+        melds += [Meld(cards)] * copies if cards else []
+        seen.update(cards * copies)
+        for card in set(cards):
+            if seen[card] > MOST_OF_A_CARD:
+                message = f"That makes {card.times(seen[card])}, which is more than any pack holds."
+                raise group[0].refused(message)
     return tuple(melds)
+
+
+def known_cards(phrases: Sequence[Phrase]) -> Cards:
+    """Raises the question about any card that could be one of two."""
+    for phrase in phrases:
+        if phrase.cards != phrase.names:
+            raise ask_which_cards(phrase)
+    return _cards(phrases)
+
+
+def is_scrap(group: Sequence[Phrase]) -> bool:
+    """Whether these cards cannot be a meld, under any rules."""
+    cards = _cards(group)
+    is_meld = len(cards) >= SMALLEST_MELD and len(set(_ranks(cards))) <= 1
+    return bool(cards) and not _book(group) and not (is_meld and not any(c.is_three for c in cards))
 
 
 def _clauses(phrases: Sequence[Phrase]) -> list[Group]:
@@ -53,10 +79,10 @@ def _clauses(phrases: Sequence[Phrase]) -> list[Group]:
 
 def _split_run(phrase: Phrase) -> Iterator[Phrase]:
     """'555AAA' is two melds, though 'KKQ' is one."""
-    runs = [tuple(run) for _, run in groupby(phrase.cards)]
-    if len(runs) > 1 and all(len(run) >= SMALLEST_MELD and run[0].is_natural for run in runs):
-        yield replace(phrase, meaning=runs[0])
-        yield from (replace(phrase, meaning=run, link=Link.SPACE) for run in runs[1:])
+    runs = [tuple(run) for _, run in groupby(phrase.symbols)]
+    if len(runs) > 1 and all(len(run) >= SMALLEST_MELD and run[0] in NATURALS for run in runs):
+        yield replace(phrase, symbols=runs[0])
+        yield from (replace(phrase, symbols=run, link=Link.SPACE) for run in runs[1:])
     else:
         yield phrase
 
@@ -64,7 +90,7 @@ def _split_run(phrase: Phrase) -> Iterator[Phrase]:
 def _carries_on(before: Group, part: Group) -> bool:
     """As in '10, 10, 10', 'king, king and a joker' and 'five aces, a deuce and a joker'."""
     cards = _cards(part)
-    if any(isinstance(phrase.meaning, Book) for phrase in part):
+    if any(phrase.means is Means.BOOK for phrase in part):
         return False
     if len(_cards(before)) == 1 and len(before) == 1 and _is_list_item(part):
         return True
@@ -72,8 +98,8 @@ def _carries_on(before: Group, part: Group) -> bool:
         return False
     if len(cards) >= SMALLEST_MELD:
         book = _book(before[-1:])
-        return book is not None and book.rank is None and len(cards) >= BOOK_SIZE
-    return part[0].is_counted or len(cards) == 1
+        return book is not None and book.name is None and len(cards) >= BOOK_SIZE
+    return part[0].number is not None or len(cards) == 1
 
 
 def _is_list_item(part: Group) -> bool:
@@ -95,14 +121,14 @@ def _groups(clause: Group) -> list[Group]:
 def _starts_meld(group: Group, rest: Group) -> bool:
     """Whether the first of the `rest` leaves the `group` behind."""
     phrase, book, held = rest[0], _book(group), _cards(group)
-    if isinstance(phrase.meaning, Book):
+    if phrase.means is Means.BOOK:
         return True
     if phrase.link is Link.WITH:
         return False
     if not _ranks(phrase.cards):
         if book and book.kind == CLEAN:
             return len(_leading_wilds(rest)) >= SMALLEST_MELD
-        takes_wilds = not held or (book and book.rank is None and len(held) < BOOK_SIZE)
+        takes_wilds = not held or (book and book.name is None and len(held) < BOOK_SIZE)
         is_whole_meld = phrase.link is Link.SPACE and len(phrase.cards) >= SMALLEST_MELD
         return is_whole_meld and not takes_wilds and (bool(book) or len(held) >= 2)
     if book:
@@ -124,12 +150,6 @@ def _join_strays(groups: list[Group]) -> list[Group]:
     return joined
 
 
-def _melds(text: str, group: Group) -> list[Meld]:
-    if book := _book(group):
-        return [Meld(fill_book(text, book, group))] * book.copies
-    return [Meld(cards)] if (cards := _cards(group)) else []
-
-
 def _is_stray(group: Group) -> bool:
     return len(group[0].cards) == 1 and len(_cards(group)) < SMALLEST_MELD
 
@@ -143,12 +163,11 @@ def _leading_wilds(phrases: Group) -> Cards:
     return tuple(wilds)
 
 
-def _book(group: Group) -> Book | None:
-    meaning = group[0].meaning
-    return meaning if isinstance(meaning, Book) else None
+def _book(group: Sequence[Phrase]) -> Phrase | None:
+    return group[0] if group[0].means is Means.BOOK else None
 
 
-def _cards(group: Group) -> Cards:
+def _cards(group: Sequence[Phrase]) -> Cards:
     return tuple(card for phrase in group for card in phrase.cards)
 
 

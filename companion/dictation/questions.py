@@ -1,13 +1,15 @@
 """Questions about what could mean several things, each with its answers written into the text."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from companion.dictation.errors import Choice, NotUnderstoodError
+from companion.dictation.phrases import Either, Phrase
 from companion.dictation.symbols import colour_first_three
-from companion.dictation.vocabulary import PLURALS, Either
+from companion.dictation.vocabulary import VOCABULARY
 from companion.dictation.words import Word
-from companion.scoring.cards import THREES, WILDS, Card, Cards, format_cards, name_cards
+from companion.scoring.cards import THREES, WILDS, Card, Cards, name_cards
 from companion.scoring.rules import BOOK_SIZE
 from companion.scoring.wording import quoted
 
@@ -15,48 +17,56 @@ _WHICH = {
     Either.THREE: "Is {} red or black?",
     Either.WILD_CARD: "Does {} mean deuces or jokers?",
 }
-_LIKE_POINTS = re.compile(r"\d\d?[05]")
-_RUN_TOGETHER = re.compile(r"([2-9])(\w+'?s)")
+_RUN_TOGETHER = re.compile(r"([2-9])(\w+s)")
 
 
-def ask_which(text: str, start: int, end: int, name: Either, count: int) -> NotUnderstoodError:
-    """About 'a three' or 'two wild cards'."""
-    mixes = _mixes(name.value, count)
-    if count > BOOK_SIZE:
+def ask(phrase: Phrase, question: str, answers: Mapping[str, str]) -> NotUnderstoodError:
+    """`answers` holds, by label, the words to put in the phrase's place. {} stands for its own."""
+    answers = {label: words.replace("{}", phrase.said) for label, words in answers.items()}
+    question = question.replace("{}", quoted(phrase.said))
+    return _ask(question, phrase.text, phrase.start, phrase.end, answers)
+
+
+def spanning(phrases: Sequence[Phrase]) -> Phrase:
+    """One phrase that stands where all of these do, to ask about them together."""
+    start, end = min(p.start for p in phrases), max(p.end for p in phrases)
+    return replace(phrases[0], start=start, end=end)
+
+
+def ask_which_cards(phrase: Phrase) -> NotUnderstoodError:
+    """About "a three", "two wild cards", or a 3 among typed symbols."""
+    if not isinstance(phrase.name, Either):
+        answers = {three.with_article: colour_first_three(phrase.said, three) for three in THREES}
+        return ask(phrase, "Is the 3 in {} red or black?", answers)
+    mixes = _mixes(phrase.name.value, phrase.times)
+    if phrase.times > BOOK_SIZE:
         mixes = [mixes[0], mixes[-1]]
-    answers = {name_cards(cards): _in_numbers(cards) for cards in mixes}
-    return _ask(_WHICH[name].format(quoted(text[start:end])), text, start, end, answers)
+    return ask(phrase, _WHICH[phrase.name], {name_cards(mix): _in_numbers(mix) for mix in mixes})
 
 
-def ask_colour(text: str, word: Word) -> NotUnderstoodError:
-    """About a 3 among typed symbols."""
-    answers = {three.with_article: colour_first_three(word, three) for three in THREES}
-    question = f"Is the 3 in {quoted(word.written)} red or black?"
-    if word.key == "3":
-        question = _WHICH[Either.THREE].format(quoted(word.written))
-    return _ask(question, text, word.start, word.end, answers)
-
-
-def ask_wilds_of_book(text: str, start: int, end: int, *, may_be_clean: bool) -> NotUnderstoodError:
-    said = text[start:end]
-    answers = {"clean": f"{said} with no deuces"} if may_be_clean else {}
+def ask_wilds_of_book(book: Phrase, *, may_be_clean: bool) -> NotUnderstoodError:
+    answers = {"clean": "{} with no deuces"} if may_be_clean else {}
     for cards in (*_mixes(WILDS, 1), *_mixes(WILDS, 2)):
-        answers[f"with {name_cards(cards)}"] = f"{said} with {name_cards(cards)}"
-    return _ask(f"Which wild cards are in {quoted(said)}?", text, start, end, answers)
+        answers[f"with {name_cards(cards)}"] = f"{{}} with {name_cards(cards)}"
+    return ask(book, "Which wild cards are in {}?", answers)
 
 
-def ask_cards_of_wild_book(text: str, start: int, end: int) -> NotUnderstoodError:
-    said = text[start:end]
-    answers = {
-        name_cards(cards): f"{said} with {name_cards(cards)}" for cards in _mixes(WILDS, BOOK_SIZE)
-    }
-    return _ask(f"Which cards are in {quoted(said)}?", text, start, end, answers)
+def ask_cards_of_wild_book(book: Phrase) -> NotUnderstoodError:
+    mixes = map(name_cards, _mixes(WILDS, BOOK_SIZE))
+    return ask(book, "Which cards are in {}?", {mix: f"{{}} with {mix}" for mix in mixes})
+
+
+def ask_instead_or_too(old: Phrase, markers: Sequence[Phrase], new: Phrase) -> NotUnderstoodError:
+    between = old.text[old.end : markers[0].start]
+    answers = {"instead": f"{between} {new.said}", "as well": f"{old.said}{between}, {new.said}"}
+    question = f"Is {quoted(new.said)} instead of {quoted(old.said)}, or as well?"
+    return _ask(question, old.text, old.start, new.end, answers)
 
 
 def ask_about_unknown(text: str, word: Word) -> NotUnderstoodError:
     # Dictation writes "four nines" as "49s".
     parts = _RUN_TOGETHER.fullmatch(word.key)
-    if parts and isinstance(card := PLURALS.get(parts[2]), Card):
+    if parts and isinstance(card := VOCABULARY["cards"].get(parts[2], {}).get("name"), Card):
         meant = card.times(int(parts[1]))
         question = f"Does {quoted(word.written)} mean {meant}?"
         return _ask(question, text, word.start, word.end, {meant: meant})
@@ -64,31 +74,20 @@ def ask_about_unknown(text: str, word: Word) -> NotUnderstoodError:
     return NotUnderstoodError(message, word.start, word.end)
 
 
-def ask_which_are_left(
-    text: str, start: int, end: int, endings: Mapping[int, Cards]
-) -> NotUnderstoodError:
-    """About a "left over" that follows its cards. `endings` has them by where they may begin."""
-    if not endings:
-        said = quoted(text[start:end])
-        message = f"Say {said} first and then its cards, as in “left over queen eight”."
-        return NotUnderstoodError(message, start, end)
-    rest = f", melded{text[end:]}" if any(map(str.isalnum, text[end:])) else ""
+def ask_which_are_left(marker: Phrase, endings: Sequence[Sequence[Phrase]]) -> NotUnderstoodError:
+    """About a "left over" that follows its cards, which may be any of the `endings`."""
+    text = marker.text
+    rest = f", melded{text[marker.end :]}" if any(map(str.isalnum, text[marker.end :])) else ""
     choices = tuple(
         Choice(
-            name_cards(cards).capitalize(),
-            f"{text[:first]}left over {text[first:start].rstrip()}{rest}",
+            name_cards(card for phrase in ending for card in phrase.cards).capitalize(),
+            f"{text[: ending[0].start]}left over {spanning(ending).said}{rest}",
         )
-        for first, cards in endings.items()
+        for ending in endings
     )
-    return NotUnderstoodError("Which cards are left over?", start, end, choices)
-
-
-def check_is_no_points(text: str, start: int, end: int, cards: Cards) -> None:
-    """'Left over 85' is more likely a sum than an eight and a five."""
-    said = text[start:end]
-    if len(cards) > 1 and _LIKE_POINTS.fullmatch(said):
-        question = f"Is {quoted(said)} cards? If it is points, choose “Type points instead”."
-        raise _ask(question, text, start, end, {name_cards(cards): format_cards(cards)})
+    return NotUnderstoodError(
+        "Which cards are left over?", endings[0][0].start, marker.end, choices
+    )
 
 
 def _mixes(pair: Iterable[Card], count: int) -> list[Cards]:

@@ -1,102 +1,131 @@
-"""Melds, or a team's whole side of a deal, as they were said or typed."""
+"""Cards, melds, or a team's whole side of a deal, as they were said or typed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import takewhile
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
+from companion.dictation.books import settle_books
+from companion.dictation.corrections import apply_corrections
 from companion.dictation.errors import NotUnderstoodError
-from companion.dictation.melds import gather_melds
-from companion.dictation.phrases import Book, Cuts, Phrase, read_phrases
-from companion.dictation.questions import ask_which_are_left, check_is_no_points
-from companion.dictation.vocabulary import Link, Remark
+from companion.dictation.leftovers import Parted, ask_left_or_table, part_leftovers
+from companion.dictation.melds import Group, group_melds, is_scrap, known_cards, make_melds
+from companion.dictation.parser import read_phrases
+from companion.dictation.phrases import Either, Link, Means, Phrase
+from companion.dictation.questions import ask
+from companion.dictation.sums import (
+    LUMP_SUMS,
+    count_books,
+    only,
+    settle_points,
+    with_lump_sums,
+)
 from companion.scoring.cards import Card, Cards
 from companion.scoring.entry import Entry
 from companion.scoring.melds import Meld
-from companion.scoring.wording import quoted
+from companion.scoring.terms import Terms
+
+_STANDARD_TERMS = Terms()
+_CONTRARIES = {
+    Means.STAYED_IN: (Means.WENT_OUT,),
+    Means.NOTHING_MELDED: (Means.BOOK, Means.BOOKS, Means.COUNT, Means.WENT_OUT),
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    entry: Entry
+    doubts: tuple[NotUnderstoodError, ...]  # questions to which the entry has the likelier answer
+    is_base: bool  # the entry's total is only a base so far, to which a count may be added
 
 
 def read_melds(text: str) -> tuple[Meld, ...]:
-    return gather_melds(text, read_phrases(text))
-
-
-def read_side(text: str) -> Entry:
-    """Any part of a side. Leftovers run from "left over" to the next book or remark."""
-    phrases = read_phrases(text)
-    _check_remarks(text, phrases)
-    on_table, left = _part_leftovers(text, phrases)
-    meanings = [phrase.meaning for phrase in phrases]
-    return Entry(
-        melded=gather_melds(text, list(_melded(on_table))),
-        left=left,
-        red_threes=sum(phrase.cards.count(Card.RED_THREE) for phrase in on_table),
-        went_out=Remark.WENT_OUT in meanings,
-        perfect_cuts=sum(meaning.count for meaning in meanings if isinstance(meaning, Cuts)),
-    )
-
-
-def _part_leftovers(text: str, phrases: Sequence[Phrase]) -> tuple[list[Phrase], Cards]:
-    on_table: list[Phrase] = []
-    left: list[Card] = []
-    in_leftovers = False
+    phrases = [phrase for phrase in _phrases(text) if phrase.means is not Means.DASH]
     for phrase in phrases:
-        if not isinstance(phrase.meaning, tuple):
-            in_leftovers = phrase.meaning is Remark.LEFT_OVER
-            on_table.append(phrase)
-        elif in_leftovers:
-            check_is_no_points(text, phrase.start, phrase.end, phrase.cards)
-            left += phrase.cards
-        else:
-            on_table.append(phrase)
-    return on_table, tuple(left)
-
-
-def _melded(on_table: Sequence[Phrase]) -> Iterator[Phrase]:
-    """The phrases that make melds. Whatever stood between two of them keeps them apart."""
-    interrupted = False
-    for phrase in on_table:
-        if Card.RED_THREE in phrase.cards:
-            others = tuple(card for card in phrase.cards if card is not Card.RED_THREE)
-            if others:
-                yield replace(phrase, meaning=others, link=Link.SEMICOLON)
-            interrupted = True
-        elif isinstance(phrase.meaning, tuple | Book):
-            yield replace(phrase, link=Link.SEMICOLON) if interrupted else phrase
-            interrupted = False
-        else:
-            interrupted = True
-
-
-def _check_remarks(text: str, phrases: Sequence[Phrase]) -> None:
-    meanings = {phrase.meaning for phrase in phrases}
-    for index, phrase in enumerate(phrases):
-        if phrase.meaning is Remark.LEFT_OVER and not _heads_cards(phrases, index):
-            raise ask_which_are_left(text, phrase.start, phrase.end, _endings(phrases[:index]))
-        if (phrase.meaning is Remark.STAYED_IN and Remark.WENT_OUT in meanings) or (
-            phrase.meaning is Remark.NOTHING_LEFT and Remark.LEFT_OVER in meanings
-        ):
-            said = quoted(text[phrase.start : phrase.end])
-            message = f"{said} goes against the rest, so take out one or the other."
-            raise NotUnderstoodError(message, phrase.start, phrase.end)
-
-
-def _endings(phrases: Sequence[Phrase]) -> dict[int, Cards]:
-    """The last cards that were said, by each place at which a list of them could begin."""
-    run = list(takewhile(lambda phrase: phrase.cards, reversed(phrases)))[::-1]
-    return {
-        first.start: tuple(card for phrase in run[index:] for card in phrase.cards)
-        for index, first in enumerate(run)
-        if first.link is not Link.WITH and (index == 0 or first.link is not Link.SPACE)
-    }
-
-
-def _heads_cards(phrases: Sequence[Phrase], index: int) -> bool:
-    """Not so in 'a queen left over, four nines', where it is about the cards before it."""
-    if index + 1 == len(phrases) or not isinstance(phrases[index + 1].meaning, tuple):
-        return False
-    ends_cards = index > 0 and phrases[index - 1].cards and phrases[index].link is Link.SPACE
-    return not (ends_cards and phrases[index + 1].link is not Link.SPACE)
+        if phrase.means is Means.BOOKS:
+            raise phrase.refused("Say the rank after {}, as in “a clean book of kings”.")
+        if phrase.means not in (Means.CARDS, Means.BOOK):
+            raise phrase.refused("Only cards belong here, so take out {}.")
+    return make_melds(group_melds(phrases))
 
 
 def read_cards(text: str) -> Cards:
     """All the cards in the order given, however they were grouped."""
     return tuple(card for meld in read_melds(text) for card in meld.cards)
+
+
+def read_side(text: str, terms: Terms = _STANDARD_TERMS) -> Entry:
+    """Any part of a side, for a text that its speaker has seen read and has agreed to."""
+    return read_with_doubts(text, terms).entry
+
+
+def read_with_doubts(text: str, terms: Terms) -> Reading:
+    phrases = _phrases(text)
+    _check_remarks(phrases)
+    parted = part_leftovers(phrases)
+    by_number = bool(only(phrases, Means.BOOKS, Means.COUNT, Means.POINTS, *LUMP_SUMS))
+    table = list(_split_red_threes(parted.table, by_number=by_number))
+    table = settle_points(table, terms)
+    groups = group_melds([replace(p, means=Means.NOTHING) if p.is_red_threes else p for p in table])
+    is_tally = bool(only(table, Means.BOOKS, Means.COUNT))
+    entry = Entry(
+        melded=count_books(table, groups, terms.rules) if is_tally else make_melds(groups),
+        left=_left(parted, table, terms),
+        red_threes=sum(len(phrase.cards) for phrase in table if phrase.is_red_threes),
+        went_out=bool(only(table, Means.WENT_OUT)),
+        perfect_cuts=sum(phrase.times for phrase in only(table, Means.CUTS)),
+    )
+    if is_tally and not entry.has_melded:
+        entry = replace(entry, melded=())
+    doubts = (*parted.doubts, *_doubt_scraps(groups, table))
+    is_base = bool(only(table, *LUMP_SUMS)) and not only(table, Means.TOTAL)
+    return Reading(with_lump_sums(entry, table, terms), doubts, is_base)
+
+
+def _phrases(text: str) -> list[Phrase]:
+    phrases = apply_corrections(read_phrases(text))
+    for phrase in phrases:
+        if phrase.means is Means.NUMBER:
+            raise phrase.refused("Say what {} counts.")
+        if phrase.means is Means.UNCLEAR_PLAYER:
+            raise ask(phrase, "Is {} on this team?", {"yes": "we", "no": "they"})
+        if phrase.means is Means.UNCLEAR_THREES:
+            threes = Card.RED_THREE.times(phrase.times)
+            answers = {threes: threes, "two cards": f"{phrase.times}, R3"}
+            raise ask(phrase, f"Does {{}} mean {threes}?", answers)
+    return settle_books(phrases)
+
+
+def _check_remarks(phrases: Sequence[Phrase]) -> None:
+    for remark, contraries in _CONTRARIES.items():
+        if any(phrase.times for phrase in only(phrases, *contraries)):
+            for phrase in only(phrases, remark):
+                raise phrase.refused("{} goes against the rest, so take out one or the other.")
+
+
+def _split_red_threes(table: Sequence[Phrase], *, by_number: bool) -> Iterator[Phrase]:
+    """Red threes lie by themselves, even if typed within a run. No other three lies on a table."""
+    for phrase in table:
+        if phrase.name is Either.THREE and phrase.number and not phrase.three and by_number:
+            yield replace(phrase, name=Card.RED_THREE)
+        elif Card.RED_THREE in phrase.names and not phrase.is_red_threes:
+            others = tuple(name for name in phrase.names if name is not Card.RED_THREE)
+            yield replace(phrase, symbols=others, link=Link.SEMICOLON)
+            yield replace(phrase, symbols=(Card.RED_THREE,) * (len(phrase.names) - len(others)))
+        else:
+            yield phrase
+
+
+def _left(parted: Parted, table: Sequence[Phrase], terms: Terms) -> Cards | int:
+    cards = known_cards(parted.left)
+    sums = only(table, Means.MINUS)
+    points = terms.rules.points(cards)
+    # "Caught with two kings, so minus 20" says one thing twice.
+    if cards and len(sums) == 1 and sums[0].times == points and sums[0].link is not Link.AND:
+        return cards
+    return points + sum(phrase.times for phrase in sums) if sums else cards
+
+
+def _doubt_scraps(groups: Sequence[Group], table: Sequence[Phrase]) -> Iterator[NotUnderstoodError]:
+    """Cards that make no meld were probably left over, unless they were said to be melded."""
+    marked = {after.start for mark, after in pairwise(table) if mark.means is Means.MELDED}
+    return (ask_left_or_table(g) for g in groups if is_scrap(g) and g[0].start not in marked)

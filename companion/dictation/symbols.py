@@ -2,7 +2,8 @@
 
 import re
 
-from companion.dictation.vocabulary import SINGULARS, Either, Name
+from companion.dictation.phrases import Either, Name
+from companion.dictation.vocabulary import SYMBOLS
 from companion.dictation.words import Word
 from companion.scoring.cards import Card
 
@@ -14,6 +15,8 @@ _ENGLISH = {"at", "aka", "ta", "tat"}
 
 def read_symbols(word: Word) -> list[Name]:
     """The cards that the word spells out, or none if it is anything else."""
+    if "'" in word.written or "’" in word.written:
+        return []
     symbols = list(_SYMBOL.finditer(word.key))
     if "".join(symbol[0] for symbol in symbols) != word.key:
         return []
@@ -26,13 +29,13 @@ def read_symbols(word: Word) -> list[Name]:
     return [_name(symbol) for symbol in symbols]
 
 
-def colour_first_three(word: Word, three: Card) -> str:
-    """The word as written, with `three` in place of its first three of no colour."""
-    return re.sub(r"(?i)(?<![rb])3(?![hdcs♥♦♣♠♡♢♧♤])", three, word.written, count=1)
+def colour_first_three(written: str, three: Card) -> str:
+    """The word, with `three` in place of its first three of no colour."""
+    return re.sub(r"(?i)(?<![rb])3(?![hdcs♥♦♣♠♡♢♧♤])", three, written, count=1)
 
 
 def _name(symbol: re.Match[str]) -> Name:
-    name = SINGULARS[symbol["rank"] or symbol[0]]
+    name = SYMBOLS[symbol["rank"] or symbol[0]]
     if name is Either.THREE and symbol["suit"]:
         return Card.RED_THREE if symbol["suit"] in _RED_SUITS else Card.BLACK_THREE
     return name

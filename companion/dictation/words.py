@@ -1,24 +1,29 @@
-"""A text cut into words that remember their place, and a cursor over them."""
+"""A text cut into words that remember their place."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
-from companion.dictation.errors import LONGEST_TEXT, NotUnderstoodError
+from companion.dictation.errors import LONGEST_TEXT, MOST_WORDS, NotUnderstoodError
+from companion.dictation.vocabulary import FILLER, NUMBERS, VOCABULARY
 
-T = TypeVar("T")
-
-_LONGEST_PHRASE = 5  # words
 _WORD = re.compile(
     r"""
-    [\w'’‘♠♥♦♣♤♡♢♧\ufe0e\ufe0f]+    # phones follow a suit with a variation selector
-    | (?!(?<=\w)-\w)[^\s:"“”()]     # any other mark, but not the hyphen in "left-over"
-    | \n
+    (?<![\d,])\d\d?,(?!555)\d\d[05](?!\d|,\d)   # 1,250, but not the cards 10,555
+    | [\w'’‘♠♥♦♣♤♡♢♧\ufe0e\ufe0f]+              # phones follow a suit with a variation selector
+    | (?<=\d[05])-(?=\d?\d?[1-9]?[05]\b)(?!5\b|10\b|555)   # 580-20, but not the cards 10-10-10
+    | (?!(?<=\w)-\w)([^\s:"“”()$])\1*           # any other mark, but not the hyphen in "left-over"
+    | (\n)\s*
     """,
     re.VERBOSE,
 )
-_PLAIN = str.maketrans("’‘", "''", "\ufe0e\ufe0f")
+_PLAIN = str.maketrans("", "", "'’‘\ufe0e\ufe0f")
+_BEGINNINGS = {
+    wording.rsplit(" ", cut)[0]
+    for table in (FILLER, *VOCABULARY.values())
+    for wording in table
+    for cut in range(1, wording.count(" ") + 1)
+}
 
 
 @dataclass(frozen=True)
@@ -29,49 +34,45 @@ class Word:
     end: int
 
 
-class Cursor:
-    def __init__(self, text: str) -> None:
-        if len(text) > LONGEST_TEXT:
-            raise NotUnderstoodError(
-                f"That is more than {LONGEST_TEXT:,} characters, so enter it in parts.",
-                LONGEST_TEXT,
-                len(text),
-            )
-        self.text = text
-        self.words = [
-            Word(found[0], found[0].lower().translate(_PLAIN), *found.span())
-            for found in _WORD.finditer(text)
-        ]
-        self.position = 0
+def split_words(text: str) -> list[Word]:
+    """The words of the text, without its filler."""
+    if len(text) > LONGEST_TEXT:
+        message = f"That is more than {LONGEST_TEXT:,} characters, so enter it in parts."
+        raise NotUnderstoodError(message, LONGEST_TEXT, len(text))
+    words = [
+        Word(found[0], found[1] or found[2] or _key(found[0]), *found.span())
+        for found in _WORD.finditer(text)
+    ]
+    if len(words) > MOST_WORDS:
+        message = f"That is more than {MOST_WORDS} words, so enter it in parts."
+        raise NotUnderstoodError(message, words[MOST_WORDS].start, len(text))
+    kept: list[Word] = []
+    place = 0
+    while place < len(words):
+        filler = [end for wording, end in wordings_at(words, place) if wording in FILLER]
+        if filler and not _is_zero(words, place):
+            place = filler[-1]
+        else:
+            kept.append(words[place])
+            place += 1
+    return kept
 
-    @property
-    def at_end(self) -> bool:
-        return self.position == len(self.words)
 
-    def peek(self, offset: int = 0) -> Word:
-        """The word this far ahead or behind, which is blank outside the text."""
-        index = self.position + offset
-        if 0 <= index < len(self.words):
-            return self.words[index]
-        return Word("", "", len(self.text), len(self.text))
+def _key(written: str) -> str:
+    return "we" if written.lower() in ("we're", "we’re") else written.lower().translate(_PLAIN)
 
-    def advance(self) -> Word:
-        self.position += 1
-        return self.peek(-1)
 
-    def sees(self, *tables: Mapping[str, object], offset: int = 0) -> bool:
-        """Whether a phrase from one of the tables starts this far ahead."""
-        return any(phrase in table for phrase in self._phrases(offset) for table in tables)
+def wordings_at(words: Sequence[Word], place: int) -> Iterator[tuple[str, int]]:
+    """Each run of words from this place that the vocabulary might hold, with where it ends."""
+    wording = ""
+    for end in range(place, len(words)):
+        wording = f"{wording} {words[end].key}" if wording else words[end].key
+        yield wording, end + 1
+        if wording not in _BEGINNINGS:
+            return
 
-    def take(self, table: Mapping[str, T]) -> T | None:
-        """Step over the longest phrase that the table knows, and give its meaning."""
-        for phrase in self._phrases(0):
-            if phrase in table:
-                self.position += len(phrase.split(" "))
-                return table[phrase]
-        return None
 
-    def _phrases(self, offset: int) -> list[str]:
-        first = self.position + offset
-        keys = [word.key for word in self.words[first : first + _LONGEST_PHRASE]]
-        return [" ".join(keys[:length]) for length in range(len(keys), 0, -1)]
+def _is_zero(words: Sequence[Word], place: int) -> bool:
+    """Whether this is the "oh" of "four oh five"."""
+    keys = [word.key for word in words[max(place - 1, 0) : place + 2]]
+    return keys[1:] == ["oh", "five"] and keys[0] in NUMBERS

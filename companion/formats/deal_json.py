@@ -28,7 +28,7 @@ def deal_from_json(document: Mapping[str, Any]) -> Deal:
 def deal_to_json(deal: Deal) -> dict[str, Any]:
     return without_blanks(
         {
-            "teams": [_entry_to_json(entry) for entry in deal.entries],
+            "teams": [entry_to_json(entry) for entry in deal.entries],
             "ruling": deal.ruling,
             "stands": deal.stands,
         }
@@ -60,7 +60,7 @@ def _tally_from_json(document: Mapping[str, Any]) -> Tally:
     return Tally(without_blanks(books), points, is_net="net_points" in document)
 
 
-def _entry_to_json(entry: Entry) -> dict[str, Any]:
+def entry_to_json(entry: Entry) -> dict[str, Any]:
     document: dict[str, Any] = {}
     if entry.total is not None:
         document["total"] = entry.total

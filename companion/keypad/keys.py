@@ -1,19 +1,17 @@
 """What each key does to a side. Undo is the exception: it needs the record of earlier taps."""
 
-from dataclasses import replace
-
-from companion.dictation.errors import NotUnderstoodError
-from companion.dictation.side import read_side
 from companion.keypad import fields
 from companion.keypad.fields import Part
 from companion.keypad.numbers import read_number
 from companion.keypad.side import Edit, LaidMeld, Side, TapRefusedError
+from companion.keypad.spoken import say
 from companion.keypad.tap import Key, Tab, Tap
 from companion.keypad.typed import MOST_COUNT, type_into
 from companion.scoring.cards import NATURALS, Card, Cards
 from companion.scoring.melds import Meld, check_melds
 from companion.scoring.problems import errors
 from companion.scoring.rules import BOOK_SIZE, SMALLEST_MELD, WILD, Rules
+from companion.scoring.terms import Terms
 
 _ORDER = {card: place for place, card in enumerate(Card)}
 
@@ -32,7 +30,7 @@ def press(side: Side, tap: Tap, rules: Rules) -> Edit:
             parts = [part for part in Part if part == tap.target]
             return side.setting({n: None for n in side.fields for part in parts if part.owns(n)})
         case Key.SAY:
-            return _say(side, tap)
+            return say(side, tap.text, Terms(rules))
     if tap.tab is Tab.LEFT:
         _require_cards(side, Part.LEFT)
         return _press_leftover_key(side, tap)
@@ -56,21 +54,6 @@ def _step(side: Side, name: str, step: int) -> Edit:
     if count < 0:
         raise TapRefusedError(f"There are no {fields.field_label(name).lower()} to take away.")
     return side.setting({name: str(count) if count else None})
-
-
-def _say(side: Side, tap: Tap) -> Edit:
-    try:
-        said = read_side(tap.text)
-    except NotUnderstoodError as error:
-        raise TapRefusedError(error.message) from None
-    _require_cards(side, Part.MELDED if said.melds else Part.TOTAL)
-    _require_cards(side, Part.LEFT if said.leftovers else Part.TOTAL)
-    counters = {fields.RED_THREES: said.red_threes, fields.PERFECT_CUTS: said.perfect_cuts}
-    texts = {name: str(count) for name, count in counters.items() if count}
-    if said.went_out:
-        texts[fields.WENT_OUT] = fields.TICKED
-    laid = (LaidMeld(place, meld) for place, meld in enumerate(said.melds, side.next_place))
-    return replace(side.setting(texts), melds_in=tuple(laid), cards_in=said.leftovers)
 
 
 def _press_meld_key(side: Side, tap: Tap, rules: Rules) -> Edit:

@@ -64,3 +64,29 @@ def test_check_and_suggest_print_the_contracted_json(run):
 def test_verdicts(run, line, status, said):
     result = run(line)
     assert (result.status, said in result.out) == (status, True)
+
+
+def test_read_prints_only_the_keys_that_were_said(run):
+    result = run("read --json 'three clean books and one dirty book'")
+    assert (result.status, json.loads(result.out)) == (0, {"clean_books": 3, "dirty_books": 1})
+
+
+def test_read_takes_a_sentence_without_quotes_and_scores_it_by_the_rules(run):
+    result = run("read --rules three-piles clean sevens -20")
+    assert result.out.splitlines()[0] == "7 7 7 7 7 7 7"
+    assert result.out.split()[-2:] == ["Total", "5,015"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "message"),
+    [
+        ("three books", "Is “three books” clean or dirty? Say “3 clean” or “3 dirty”."),
+        ("clean kings, a queen", "left over, or on the table?"),
+        ("two clean\nbanana", "“banana” is not understood"),
+        (" ", "empty"),
+    ],
+)
+def test_read_asks_or_refuses_in_one_line(run, sentence, message):
+    result = run(f"read --json '{sentence}'")
+    assert (result.status, result.out, len(result.err.splitlines())) == (2, "", 1)
+    assert message in result.err

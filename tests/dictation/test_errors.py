@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from companion.dictation.errors import LONGEST_TEXT, MOST_OF_A_CARD, NotUnderstoodError
 from companion.dictation.side import read_cards, read_melds, read_side
+from companion.scoring.entry import Entry
 from companion.scoring.settings import RulesError
 from tests.support.cards import CLEAN_KINGS, entry, terms
 
@@ -15,6 +16,9 @@ WORDS = (
     *("threes", "red", "black", "hearts", "wild", "wilds", "and", "with", ",", ";"),
     *("clean", "dirty", "book", "books", "wild book", "dirty aces"),
     *("left over", "went out", "not out", "perfect cut", "perfect cuts"),
+    *("count", "base", "total", "minus", "-", "580", "1500", "twenty", "hundred", "points", "in"),
+    *("I mean", "sorry", "scratch that", "not", "each", "of them", "the rest", "that's", "plus"),
+    *("we", "my partner had", "in my hand", "on the table", "naturals", "Ann", "didn't", "all"),
 )
 
 
@@ -34,7 +38,7 @@ def answers(text):
         ("three kings and a banana", "banana", "not understood"),
         ("KKX", "KKX", "not understood"),
         ("KKK at", "at", "not understood"),
-        ("that king", "that", "not understood"),
+        ("thatch king", "thatch", "not understood"),
         ("K ² K", "²", "not understood"),
         ("555 kings", "555", "more than any pack"),
         ("9" * 1900 + " kings", "9" * 1900, "more than any pack"),
@@ -43,8 +47,17 @@ def answers(text):
         ("four nines, kings", "kings", "how many"),
         ("three kings with", "with", "missing"),
         ("a pair of", "a pair of", "missing"),
-        ("two clean books", "two clean books", "Say the rank"),
-        ("two clean kings", "two", "books are counted"),
+        ("two clean, dirty, count 300", "dirty", "how many or which rank"),
+        ("two clean, four nines", "four nines", "belongs in the count"),
+        ("five books, two clean, one dirty", "five books", "not the number"),
+        ("two clean, that's 1500", "that's 1500", "does not agree"),
+        ("two clean, count 300, base 1100", "base 1100", "does not agree"),
+        ("base fifteen, count 300", "base fifteen", "no base"),
+        ("250 for red threes", "250 for red threes", "does not fit"),
+        ("two clean, I mean", "I mean", "what is right"),
+        ("they had two clean", "they", "not understood"),
+        ("two clean, double it", "double", "not understood"),
+        ("two clean kings, queens and aces", "two clean kings", "another number of ranks"),
         ("clean threes", "clean threes", "no book"),
         ("clean kings and a deuce", "clean kings and a deuce", "no wild cards"),
         ("clean kings with a queen", "clean kings with a queen", "adds naturals"),
@@ -70,17 +83,15 @@ def test_remarks_about_a_side_are_not_dropped_from_cards(read):
     )
 
 
-def test_left_over_after_its_cards_gets_a_question():
-    assert answers("Two queens in my hand.") == {"2 queens": entry(left="Q Q")}
-    assert answers("a queen left over, four nines") == {"A queen": entry("9 9 9 9", left="Q")}
+def test_left_over_after_what_may_be_a_meld_gets_a_question():
     assert answers("went out, four nines, queen eight left over") == {
         "4 nines, a queen and an eight": entry(left="9 9 9 9 Q 8", went_out=True),
         "A queen and an eight": entry("9 9 9 9", left="Q 8", went_out=True),
     }
 
 
-def test_leftovers_that_look_like_points_get_a_question():
-    assert answers("left over 85") == {"An eight and a five": entry(left="8 5")}
+def test_leftovers_in_figures_are_points_if_they_can_be():
+    assert read_side("left over 85") == Entry(left=85)
     assert read_side("left over 10 984") == entry(left="10 9 8 4")
 
 

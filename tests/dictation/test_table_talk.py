@@ -1,0 +1,157 @@
+"""Sentences as players talk. Those in sentences/ and their meanings are model-labelled."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from companion.dictation.hearing import hear
+from companion.formats.deal_json import entry_to_json
+from companion.scoring.terms import Terms
+from tests.support.cards import terms
+
+FILES = sorted((Path(__file__).parent / "sentences").glob("*.json"))
+LABELLED = [case for file in FILES for case in json.loads(file.read_text(encoding="utf-8"))]
+NOT_READ = {
+    "we're out with two and two that's two clean two dirty",
+    "three books of naturals and one book with wild cards in it so three clean one dirty",
+}
+
+
+def comparable(entry):
+    """Cards in any order. A base, with its count and leftovers, is kept as a total."""
+    entry = dict(entry)
+    if "base" in entry:
+        cards = entry.pop("meld_points", 0) - entry.pop("leftover_points", 0)
+        entry["total"] = entry.pop("base") + cards
+    entry["melds"] = sorted(sorted(meld.split()) for meld in entry.get("melds", ()))
+    entry["leftovers"] = sorted(entry.get("leftovers", "").split())
+    return {key: value for key, value in entry.items() if value}
+
+
+def meaning(said, **settings):
+    heard = hear(said, terms(**settings))
+    assert not heard.gaps, heard.gaps[0].message
+    return comparable(entry_to_json(heard.entry))
+
+
+def answers(said):
+    question = hear(said, Terms()).question
+    return {choice.label: meaning(choice.text) for choice in question.choices}
+
+
+def books(clean=0, dirty=0, count=0, minus=0, **rest):
+    counts = {"clean_books": clean, "dirty_books": dirty}
+    return comparable(counts | {"meld_points": count, "leftover_points": minus} | rest)
+
+
+def cards(*melds, left="", **rest):
+    return comparable({"melds": melds, "leftovers": left} | rest)
+
+
+@pytest.mark.parametrize("case", LABELLED, ids=lambda case: case["said"][:60])
+def test_a_labelled_sentence_is_read_rightly_or_not_at_all(case):
+    if case["said"] in NOT_READ:
+        assert hear(case["said"], Terms()).gaps
+    else:
+        assert meaning(case["said"]) == comparable(case["entry"])
+
+
+NUMBERS = {
+    "count five hundred and eighty two red threes": books(count=580, red_threes=2),
+    "count six hundred five clean one dirty": books(5, 1, 600),
+    "count six hundred and five three clean": books(3, count=605),
+    "minus twenty-five clean kings": cards("K K K K K K K", leftover_points=25),
+    "one clean count two oh five": books(1, count=205),
+    "3 clean 1 wild 5:80 -20": books(3, count=580, minus=20, wild_books=1),
+    "two clean, 1,250 count": books(2, count=1250),
+    "one clean count 555 minus 55": books(1, count=555, minus=55),
+    "one clean, count minus 40": books(1, net_points=-40),
+    "three clean, total 1900": books(3, net_points=400),
+}
+ORDER = {
+    "clean 3 dirty 2 red threes 2 count 580": books(3, 2, 580, red_threes=2),
+    "two red three black one red three": books(2, 3, red_threes=1),
+    "two black three red threes": books(dirty=2, red_threes=3),
+    "two clean 1000 count 465": books(2, count=465),
+    "five books, three of them clean": books(3, 2),
+    "1500 in clean books 200 for red threes 100 for going out": books(
+        3, red_threes=2, went_out=True
+    ),
+    "base 2000 plus 100 for going out, count 400": books(total=2500, went_out=True),
+    "clean kings and queens, dirty aces, count 400": books(2, 1, 400),
+    "I had 25 and Joe had 60 left": books(minus=85),
+}
+LISTS = {
+    "kings clean queens dirty with a joker": cards("K K K K K K K", "Q Q Q Q Q Q Joker"),
+    "dirty sixes and nines each with a deuce": cards("6 6 6 6 6 6 2", "9 9 9 9 9 9 2"),
+    "two clean books, kings and fives": cards("K K K K K K K", "5 5 5 5 5 5 5"),
+    "two clean kings": cards("K K K K K K K", "K K K K K K K"),
+    "Two queens in my hand.": cards(left="Q Q"),
+    "a queen left over, four nines": cards("9 9 9 9", left="Q"),
+    "two kings in my hand a red three in my foot": cards(left="K K R3"),
+    "caught with two kings so minus 20": cards(left="K K"),
+    "999 left over 10": cards("9 9 9", left="10"),
+    "7 7 7 - 5-5-5": cards("7 7 7", "5 5 5"),
+    "clean 9": cards("9 9 9 9 9 9 9"),
+}
+SECOND_THOUGHTS = {
+    "three clean no four, two dirty": books(4, 2),
+    "three clean no dirty": books(3),
+    "two clean one dirty sorry one clean two dirty": books(1, 2),
+    "two clean I mean dirty": books(dirty=2),
+    "count 580 no sorry 585": books(count=585),
+    "we went out no wait we didn't": books(),
+    "clean kings no queens": cards("Q Q Q Q Q Q Q"),
+    "dirty kings with a deuce I mean a joker": cards("K K K K K K Joker"),
+    "dirty kings with a deuce no wait clean kings": cards("K K K K K K K"),
+    "left over a king no a queen": cards(left="Q"),
+    "two clean, oh wait, and a red three": books(2, red_threes=1),
+    "two clean, one red three, scratch that": books(2),
+}
+
+
+@pytest.mark.parametrize(("said", "meant"), (NUMBERS | ORDER | LISTS | SECOND_THOUGHTS).items())
+def test_a_turn_of_phrase_is_read(said, meant):
+    assert meaning(said) == meant
+
+
+def test_the_rules_say_what_a_book_of_sevens_is():
+    said = "two clean and a book of sevens"
+    assert meaning(said, preset="progressive") == books(2, rank_books={"7": 1})
+    assert list(answers(said)) == ["Clean", "Dirty"]
+
+
+@pytest.mark.parametrize(
+    ("said", "readings"),
+    [
+        ("we got 580", [books(count=580), books(total=580)]),
+        ("two dirty 600", [books(dirty=2, count=600), books(dirty=2)]),
+        ("base 1500 two red threes", [books(total=1500), books(total=1700)]),
+        ("three clean, wait, two dirty", [books(dirty=2), books(3, 2)]),
+        ("two clean, one dirty, three clean", [books(3, 1), books(5, 1)]),
+        ("three books", [books(3), books(dirty=3)]),
+        ("Ann went out", [books(went_out=True), books()]),
+        ("KKK, a queen and a four", [cards("K K K", left="Q 4"), cards("K K K", "Q 4")]),
+        ("left over a five two red threes", [cards(left="5 R3 R3"), cards(left="5", red_threes=2)]),
+    ],
+)
+def test_two_readings_that_differ_in_score_get_two_buttons(said, readings):
+    assert list(answers(said).values()) == readings
+
+
+def test_what_was_understood_is_kept_and_the_rest_is_marked():
+    heard = hear("three clean, two durty, count 580, banana", Terms())
+    assert comparable(entry_to_json(heard.entry)) == books(3, count=580)
+    assert heard.rest == "two durty banana"
+    assert "".join(piece for piece, _ in heard.pieces) == heard.text
+    assert meaning(heard.understood) == books(3, count=580)
+
+
+@pytest.mark.parametrize(
+    "page", ["lorem ipsum dolor " * 100, "lorem " * 20, "it " * 600, "x" * 9999]
+)
+def test_nothing_is_kept_of_a_page_of_nonsense(page):
+    heard = hear(page, Terms())
+    assert heard.gaps
+    assert not heard.understood
