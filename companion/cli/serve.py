@@ -1,12 +1,13 @@
 """Commands that run the app."""
 
 import errno
+import io
 import os
 import socket
 import sys
 import webbrowser
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -64,7 +65,7 @@ def _run(config: Config, *, open_browser: bool) -> None:
             db.session.close()  # or PostgreSQL would hold this reader's locks for good
             if open_browser and _has_screen():
                 Thread(target=webbrowser.open, args=[own_url(config) + path], daemon=True).start()
-            with suppress(KeyboardInterrupt):
+            with suppress(KeyboardInterrupt), _keep_awake(config):
                 serve_forever(app, listener)
 
 
@@ -112,9 +113,24 @@ def _announce(config: Config) -> str:
 def _print_qr_code(url: str) -> None:
     import segno
 
+    code = io.StringIO()
+    segno.make(url).terminal(code, compact=True, border=2)
     with suppress(UnicodeEncodeError):  # the address and short code follow in any case
-        "▀▄█".encode(sys.stdout.encoding)
-        segno.make(url).terminal(compact=True, border=2)
+        code.getvalue().encode(sys.stdout.encoding)
+        for line in code.getvalue().splitlines():
+            # Its blocks are the light squares, so a light terminal's own colours would invert it.
+            click.echo(click.style(line, fg="bright_white", bg="black"))
+
+
+def _keep_awake(config: Config) -> AbstractContextManager[object]:
+    """A sleeping laptop takes no taps. Where the system will not allow this, play goes on."""
+    from companion.web.addresses import is_loopback
+
+    if is_loopback(config.host):
+        return nullcontext()
+    from wakepy import keep
+
+    return keep.running(on_fail="pass")
 
 
 def _has_screen() -> bool:

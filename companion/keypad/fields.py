@@ -7,6 +7,7 @@ from companion.scoring.cards import NATURALS, WILDS
 from companion.scoring.rules import BOOK_KINDS, Rules, book_name
 
 MELD_POINTS = "meld_points"
+MELD_IS_NET = "meld_is_net"
 LEFT_POINTS = "left_points"
 RED_THREES = "red_threes"
 PERFECT_CUTS = "perfect_cuts"
@@ -15,12 +16,14 @@ ADJUSTMENT = "adjustment"
 REASON = "reason"
 TOTAL = "total"
 
+TICKS = (WENT_OUT, MELD_IS_NET)
 TICKED = "y"
 LONGEST_FIELD = 200
 
 _LABELS = {
-    MELD_POINTS: "Points of all melded cards",
-    LEFT_POINTS: "Points left over",
+    MELD_POINTS: "Melded cards",
+    MELD_IS_NET: "Leftovers are already taken off",
+    LEFT_POINTS: "Left over",
     RED_THREES: "Red threes",
     PERFECT_CUTS: "Perfect cuts",
     WENT_OUT: "Went out",
@@ -53,7 +56,7 @@ def book_fields(side: Side, rules: Rules) -> dict[str, str]:
 
 
 def count_fields(points_field: str, side: Side, rules: Rules) -> dict[int, str]:
-    """The fields that count the 5s, 10s and so on in place of a sum, by card value."""
+    """By card value, the fields in which the first release counted the 5s, 10s and so on."""
     prefix = points_field.removesuffix("points")
     cards = (*NATURALS, *WILDS) if points_field == MELD_POINTS else rules.card_values
     values = {rules.card_values[card] for card in cards} - {0}
@@ -61,6 +64,10 @@ def count_fields(points_field: str, side: Side, rules: Rules) -> dict[int, str]:
     typed = (name.removeprefix(prefix) for name in side.fields if name.startswith(prefix))
     values |= {int(value) for value in typed if value.isdigit()}
     return {value: f"{prefix}{value}" for value in sorted(values)}
+
+
+def counter_fields(side: Side, rules: Rules) -> list[str]:
+    return [*book_fields(side, rules).values(), RED_THREES, PERFECT_CUTS]
 
 
 def field_names(side: Side, rules: Rules) -> list[str]:

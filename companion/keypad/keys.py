@@ -1,4 +1,4 @@
-"""What each key does to a side. Undo is the exception: it needs the record of earlier taps."""
+"""What each key does to a side. Undo and Finish need more, and are in `services.taps`."""
 
 from companion.keypad import fields
 from companion.keypad.fields import Part
@@ -6,7 +6,7 @@ from companion.keypad.numbers import read_number
 from companion.keypad.side import Edit, LaidMeld, Side, TapRefusedError
 from companion.keypad.spoken import say
 from companion.keypad.tap import Key, Tab, Tap
-from companion.keypad.typed import MOST_COUNT, type_into
+from companion.keypad.typed import MOST_COUNT, check_unchanged, shown_fields, type_into
 from companion.scoring.cards import NATURALS, Card, Cards
 from companion.scoring.melds import Meld, check_melds
 from companion.scoring.problems import errors
@@ -20,12 +20,14 @@ def press(side: Side, tap: Tap, rules: Rules) -> Edit:
     """The edit that this tap makes. Raises TapRefusedError."""
     match tap.key:
         case Key.TYPE:
-            return type_into(side, tap.target, tap.text, tap.seen, rules)
+            if tap.revision is None:  # a plain form says instead what each field held
+                check_unchanged(side, tap.target, tap.text, tap.seen, rules)
+            return type_into(side, tap.target, tap.text, rules)
         case Key.WENT_OUT | Key.NOT_OUT:
             ticked = fields.TICKED if tap.key is Key.WENT_OUT else None
             return side.setting({fields.WENT_OUT: ticked})
         case Key.STEP_UP | Key.STEP_DOWN:
-            return _step(side, tap.target, 1 if tap.key is Key.STEP_UP else -1)
+            return _step(side, tap.target, 1 if tap.key is Key.STEP_UP else -1, rules)
         case Key.USE_CARDS:
             parts = [part for part in Part if part == tap.target]
             return side.setting({n: None for n in side.fields for part in parts if part.owns(n)})
@@ -40,20 +42,19 @@ def press(side: Side, tap: Tap, rules: Rules) -> Edit:
 
 def _require_cards(side: Side, part: Part) -> None:
     if part.is_typed(side) or Part.TOTAL.is_typed(side):
-        raise TapRefusedError("This was typed as points. To use cards, erase those points first.")
+        raise TapRefusedError("This was counted as numbers. To tap cards, erase those first.")
 
 
-def _step(side: Side, name: str, step: int) -> Edit:
-    if name not in (fields.RED_THREES, fields.PERFECT_CUTS):
-        raise TapRefusedError("This match has no such counter. Reload the page.")
-    _require_cards(side, Part.TOTAL)
+def _step(side: Side, name: str, step: int, rules: Rules) -> Edit:
+    if name not in fields.counter_fields(side, rules):
+        raise TapRefusedError("This match has no such counter.")
     try:
-        count = read_number(side.fields.get(name) or "0", MOST_COUNT) + step
+        count = read_number(shown_fields(side, rules)[name] or "0", MOST_COUNT) + step
     except ValueError:
         count = max(step, 0)  # the counter shows unreadable text as 0
     if count < 0:
         raise TapRefusedError(f"There are no {fields.field_label(name).lower()} to take away.")
-    return side.setting({name: str(count) if count else None})
+    return type_into(side, name, str(count or ""), rules)
 
 
 def _press_meld_key(side: Side, tap: Tap, rules: Rules) -> Edit:

@@ -2,25 +2,30 @@
 
 import re
 import unicodedata
+from math import prod
 
 from companion.scoring.wording import quoted
 
 _WHOLE = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)"
-_SUM = re.compile(rf"[+-]? ?{_WHOLE}(?: ?[+-] ?{_WHOLE})*")
-_TERM = re.compile(rf"([+-]?) ?({_WHOLE})")
-_DASHES = str.maketrans("−–—", "---")
+_PRODUCT = rf"{_WHOLE}(?: ?× ?{_WHOLE})*"
+_SUM = re.compile(rf"[+-]? ?{_PRODUCT}(?: ?[+-] ?{_PRODUCT})*")
+_TERM = re.compile(rf"([+-]?) ?({_PRODUCT})")
+_SIGNS = str.maketrans("−–—xX*", "---×××")
 
 
 def read_number(text: str, most: int, *, signed: bool = False) -> int:
-    """Read `1,250` or `70+35+170`. Raise ValueError with a sentence for the player."""
+    """Read `1,250` or `6×100+90`. Raise ValueError with a sentence for the player."""
     tidy = _tidy(text)
     if not _SUM.fullmatch(tidy):
         if re.search(r"[0-9][.,][0-9]", tidy):
             raise ValueError(f"{quoted(text)} is not a whole number.")
-        if re.fullmatch(r"[0-9 +]+", tidy):
+        if tidy.endswith(("+", "-", "×")):
+            raise ValueError(f"{quoted(text)} needs a number at its end.")
+        if re.fullmatch(r"[0-9 +×-]+", tidy):
             raise ValueError(f"{quoted(text)} needs one + between each two numbers.")
         raise ValueError(f"{quoted(text)} is not a number. Use digits only.")
-    number = sum(int(sign + digits.replace(",", "")) for sign, digits in _TERM.findall(tidy))
+    terms = _TERM.findall(tidy.replace(",", ""))
+    number = sum(int(f"{sign}1") * prod(map(int, term.split("×"))) for sign, term in terms)
     if number < 0 and not signed:
         raise ValueError(f"{quoted(text)} is below zero. Leave out the minus.")
     if abs(number) > most:
@@ -34,6 +39,10 @@ def read_penalty(text: str, most: int) -> int:
     return read_number(tidy.replace("-", "+") if tidy.startswith("-") else text, most)
 
 
+def has_minus(text: str) -> bool:
+    return "-" in _tidy(text)
+
+
 def read_numbers(text: str, most: int) -> list[int]:
     """Read a list. Commas part its numbers, unless spaces do: `50,90` or `2,500 5,000`."""
     tidy = _tidy(text)
@@ -45,4 +54,4 @@ def read_numbers(text: str, most: int) -> list[int]:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_DASHES).split())
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).split())

@@ -78,6 +78,10 @@ class Side:
     fields: Mapping[str, str] = field(default_factory=dict)
     next_place: int = 0
     finished: bool = False
+    revision: int = 0  # how many edits it has had
+    phone: str = ""  # the one that is counting it
+    # By phone, counts that were made without sight of this one. A person must choose.
+    second_counts: Mapping[str, "Side"] = field(default_factory=dict)
 
     @property
     def melds(self) -> tuple[Meld, ...]:
@@ -117,6 +121,9 @@ class Side:
             (*reversed(leftovers), *edit.cards_in),
             {name: text for name, text in fields.items() if text is not None},
             max([self.next_place, *(place + 1 for place in laid)]),
+            revision=self.revision + 1,
+            phone=self.phone,
+            second_counts=self.second_counts,
         )
         cards = len(side.leftovers) + sum(len(meld.cards) for meld in side.melds)
         if len(side.laid) > MOST_MELDS or cards > MOST_CARDS:
@@ -133,6 +140,9 @@ class Side:
             "fields": dict(self.fields),
             "next_place": self.next_place,
             "finished": self.finished,
+            "revision": self.revision,
+            "phone": self.phone,
+            "second_counts": {phone: side.to_json() for phone, side in self.second_counts.items()},
         }
 
     @classmethod
@@ -143,4 +153,7 @@ class Side:
             stored["fields"],
             stored["next_place"],
             stored["finished"],
+            stored.get("revision", 0),
+            stored.get("phone", ""),
+            {phone: cls.from_json(side) for phone, side in stored.get("second_counts", {}).items()},
         )

@@ -40,6 +40,8 @@ class Key(StrEnum):
     TYPE = auto()  # the target is a field
     USE_CARDS = auto()  # the target is a part
     UNDO = auto()  # the target is a tap
+    CHOOSE = auto()  # the target is the phone whose second count stands, or blank for the first
+    FINISH = auto()
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Tap:
     text: str = ""
     seen: str | None = ""  # what a typed field held before; None if the phone cannot know
     follows: str = ""  # this phone's last keystroke in that field
+    phone: str = ""
+    revision: int | None = None  # of the side as the phone showed it
 
     @property
     def refers_to(self) -> str:
@@ -75,6 +79,8 @@ class Tap:
             Key.TYPE: f"{field_label(self.target)}: {self.text or 'cleared'}",
             Key.USE_CARDS: "Back to cards",
             Key.UNDO: "Undo",
+            Key.CHOOSE: "Chose one of two counts",
+            Key.FINISH: "Finished",
         }
         return words[self.key]
 
@@ -82,7 +88,7 @@ class Tap:
 _KEYS: dict[str, Card | Key] = {key.value: key for key in (*Card, *Key)}
 
 
-def read_batch(text: str) -> tuple[list[Tap], list[str]]:
+def read_batch(text: str, phone: str) -> tuple[list[Tap], list[str]]:
     """The taps, and the ids of unreadable ones, which must not hold up the rest for ever.
 
     Raises ValueError if this is no batch at all.
@@ -97,26 +103,32 @@ def read_batch(text: str) -> tuple[list[Tap], list[str]]:
     for item in items:
         tap_id = _token(item.get("id") if isinstance(item, dict) else None)
         try:
-            taps.append(_read_tap(tap_id, item))
+            taps.append(_read_tap(tap_id, item, phone))
         except (KeyError, ValueError):
             unreadable.append(tap_id)
     return taps, unreadable
 
 
-def _read_tap(tap_id: str, item: dict[str, Any]) -> Tap:
-    if type(item["team"]) is not int:
-        raise ValueError("A team is a number.")
+def _read_tap(tap_id: str, item: dict[str, Any], phone: str) -> Tap:
     return Tap(
         id=tap_id,
         draft=_token(item["draft"]),
-        team=item["team"],
+        team=_number(item["team"]),
         key=_KEYS[_text(item["key"])],
         tab=Tab(_text(item.get("tab", Tab.BOOKS))),
         target=_token(item["target"]) if item.get("target") else "",
         text=_text(item.get("text", "")),
         follows=_token(item["follows"]) if item.get("follows") else "",
         seen=_text(item.get("seen", "")),
+        phone=phone,
+        revision=_number(item["revision"]) if "revision" in item else None,
     )
+
+
+def _number(value: object) -> int:
+    if type(value) is not int or not 0 <= value < 2**31:
+        raise ValueError("A team or a revision is a whole number.")
+    return value
 
 
 def _token(value: object) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 
 from companion.keypad import fields
 from companion.keypad.fields import Part
-from companion.keypad.numbers import read_number, read_penalty
+from companion.keypad.numbers import has_minus, read_number, read_penalty
 from companion.keypad.side import Edit, LaidMeld, Side, TapRefusedError
 from companion.scoring.entry import Adjustment, Entry, Tally
 from companion.scoring.match import tidy_text
@@ -14,6 +14,7 @@ from companion.scoring.rules import Rules
 from companion.scoring.settings import MOST_POINTS
 
 MOST_COUNT = 200
+_BESIDE_A_TOTAL = (fields.TOTAL, fields.WENT_OUT, fields.ADJUSTMENT, fields.REASON)
 
 
 class CollisionError(TapRefusedError):
@@ -67,27 +68,40 @@ def shown_fields(side: Side, rules: Rules) -> dict[str, str]:
         texts |= _tally_texts(Entry(side.melds).tally(rules))
     if not Part.LEFT.is_typed(side):
         texts[fields.LEFT_POINTS] = _text(rules.points(side.leftovers))
+    for name in (fields.MELD_POINTS, fields.LEFT_POINTS):
+        counts = fields.count_fields(name, side, rules).items()
+        terms = [f"{side.fields[count]}×{value}" for value, count in counts if count in side.fields]
+        texts[name] = "+".join(terms) or texts[name]
     return texts | dict(side.fields)
 
 
-def type_into(side: Side, name: str, text: str, seen: str | None, rules: Rules) -> Edit:
-    """Put `text` into a field that the phone last saw holding `seen`."""
+def check_unchanged(side: Side, name: str, text: str, seen: str | None, rules: Rules) -> None:
+    """Raise CollisionError if the field no longer holds what the phone last saw in it."""
+    current = shown_fields(side, rules).get(name)
+    if current is not None and (seen is None or current not in (tidy_text(seen), tidy_text(text))):
+        raise CollisionError(name, theirs=current, mine=tidy_text(text))
+
+
+def type_into(side: Side, name: str, text: str, rules: Rules) -> Edit:
     shown = shown_fields(side, rules)
     if name not in shown:
-        raise TapRefusedError("This match has no such field. Reload the page.")
+        raise TapRefusedError("This match has no such field.")
     if len(text) > fields.LONGEST_FIELD:
         raise TapRefusedError(f"A field holds at most {fields.LONGEST_FIELD} characters.")
-    text, current = tidy_text(text), shown[name]
-    if text == current and seen is not None:
+    text = tidy_text(text)
+    if text == shown[name]:
         return Edit()
-    if seen is None or tidy_text(seen) != current:
-        raise CollisionError(name, theirs=current, mine=text)
+    texts: dict[str, str | None] = {name: text or None}
     for part, cards in ((Part.MELDED, side.laid), (Part.LEFT, side.leftovers)):
         if part.owns(name) and cards:
             # The whole part turns into text, and a blank stays, or the cards would show again.
-            kept = {other: value for other, value in shown.items() if part.owns(other) and value}
-            return side.setting({**kept, name: text})
-    return side.setting({name: text or None})
+            texts = {other: value for other, value in shown.items() if part.owns(other) and value}
+            texts[name] = text
+    if name in (fields.MELD_POINTS, fields.LEFT_POINTS):
+        texts |= dict.fromkeys(fields.count_fields(name, side, rules).values())
+    if name not in _BESIDE_A_TOTAL:
+        texts[fields.TOTAL] = None  # which would otherwise hide what is being counted
+    return side.setting(texts)
 
 
 def _text(number: int) -> str:
@@ -96,7 +110,8 @@ def _text(number: int) -> str:
 
 def _tally_texts(tally: Tally) -> dict[str, str]:
     books = {f"books_{kind}": str(count) for kind, count in tally.books.items()}
-    return {**books, fields.MELD_POINTS: _text(tally.points)}
+    is_net = fields.TICKED if tally.is_net else ""
+    return {**books, fields.MELD_POINTS: _text(tally.points), fields.MELD_IS_NET: is_net}
 
 
 class _Reader:
@@ -138,13 +153,21 @@ class _Reader:
     def tally(self) -> Tally:
         names = fields.book_fields(self.side, self.rules)
         books = {kind: count for kind, name in names.items() if (count := self.number(name))}
-        return Tally(books, self.points(fields.MELD_POINTS))
+        points = self.points(fields.MELD_POINTS)
+        is_net = bool(self.text(fields.MELD_IS_NET)) or has_minus(self.text(fields.MELD_POINTS))
+        depends_on_melding = self.text(fields.RED_THREES) and self.rules.red_threes_need_meld
+        if is_net and points <= 0 and not books and depends_on_melding:
+            self.mistakes[fields.MELD_POINTS] = (
+                "Red threes count against a team that never melded. "
+                "Give the melded cards, if any, and the leftovers apart."
+            )
+        return Tally(books, points, is_net)
 
     def points(self, name: str) -> int:
         counts = fields.count_fields(name, self.side, self.rules)
         if not any(map(self.text, counts.values())):
-            read = read_penalty if name == fields.LEFT_POINTS else read_number
-            return self.number(name, MOST_POINTS, read)
+            is_penalty = name == fields.LEFT_POINTS
+            return self.number(name, MOST_POINTS, read_penalty) if is_penalty else self.signed(name)
         if self.text(name):
             self.mistakes[name] = "Give either the points or a count of the cards. Clear one."
         return sum(value * self.number(count) for value, count in counts.items())

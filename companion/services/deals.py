@@ -1,30 +1,80 @@
 """Finishing sides, closing deals, and correcting them afterwards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
+
+from sqlalchemy import select
 
 from companion.formats.deal_json import deal_to_json
 from companion.keypad.fields import TICKED, WENT_OUT
 from companion.keypad.typed import side_from
+from companion.scoring.entry import Entry
+from companion.scoring.match import Deal
 from companion.scoring.pad import score_match
 from companion.scoring.wording import listed, points
-from companion.services.drafts import DealInProgress, find_deal
+from companion.services.drafts import DealInProgress, find_deal, lock_deal
 from companion.services.errors import NotFoundError, RefusedError
-from companion.services.match_editing import editing_match, log_change, open_draft, stored_deal
-from companion.storage.database import db
+from companion.services.match_editing import (
+    editing_match,
+    log_change,
+    notify_phones,
+    open_draft,
+    stored_deal,
+)
+from companion.storage.database import db, writing
 from companion.storage.models import Change, DealRecord, Draft, MatchRecord
 
 
-def finish_side(group_id: int, draft_id: str, team: int) -> DealInProgress:
-    """Mark one side as counted. The last one closes the deal, unless something needs an answer."""
+def claim_team(group_id: int, draft_id: str, phone: str) -> int | None:
+    """The team that this phone should count. Two phones that ask at once get a team each."""
+    with writing():
+        deal = lock_deal(group_id, draft_id)
+        unfinished = deal.still_counting()
+        own = [team for team in unfinished if deal.sides[team].phone == phone]
+        if free := own or deal.teams_left_for(phone):
+            deal.set_side(free[0], replace(deal.sides[free[0]], phone=phone))
+            notify_phones(deal.record)
+            return free[0]
+        return min(unfinished, key=lambda team: deal.sides[team].is_begun, default=None)
+
+
+def finish_side(group_id: int, draft_id: str, team: int, phone: str = "") -> DealInProgress:
     with _editing_deal(group_id, draft_id, team) as deal:
         if deal.draft.is_open:
-            _refuse(deal.reasons_not_to_save(team) or deal.broken_rules(team))
-            deal.set_side(team, deal.sides[team].marked(finished=True))
-            if not deal.still_counting():
-                _save_if_legal(deal)
+            mark_finished(deal, team, phone)
     return deal
+
+
+def mark_finished(deal: DealInProgress, team: int, phone: str) -> None:
+    """Under the match's lock, mark a side as counted. The last one saves a deal that is legal."""
+    _refuse(deal.reasons_not_to_save(team) or deal.broken_rules(team))
+    deal.set_side(team, deal.sides[team].marked(finished=True))
+    if saved := deal.corrected_deal:  # one Save covers every side that this phone has changed
+        if not any(deal.is_taken(other, phone) for other in deal.still_counting()):
+            _save_if_legal(deal, confirmed=saved.nobody_went_out)
+    elif not deal.still_counting():
+        _save_if_legal(deal)
+
+
+def save_totals(group_id: int, draft_id: str, seen: str, totals: Sequence[Sequence[int]]) -> None:
+    """Save this deal and the following ones from their totals on paper, all or none."""
+    with _editing_deal(group_id, draft_id) as deal:
+        record, draft = deal.record, deal.draft
+        if not (draft.is_open and record.is_in_play) or draft.is_correction:
+            raise RefusedError(f"Deal {draft.number} is no longer open. Look at the score pad.")
+        if seen != deal.version:
+            raise RefusedError(
+                f"Another phone has begun to count deal {draft.number}. Save again to replace that."
+            )
+        draft.is_open = False
+        for number, scores in enumerate(totals, draft.number):
+            if score_match(record.to_match()).finished:
+                raise RefusedError(
+                    f"The match is over after deal {number - 1}. Clear the later ones."
+                )
+            _add_deal(record, Deal(tuple(Entry(total=score) for score in scores)), " from paper")
 
 
 def confirm_deal(
@@ -86,6 +136,13 @@ def undo_correction(group_id: int, match_id: int, change_id: int) -> None:
             draft.is_open = False  # saving this copy would bring the correction back unseen
 
 
+def latest_correction(record: MatchRecord, number: int) -> Change | None:
+    """The correction that made a deal what it is, if any."""
+    query = select(Change).filter_by(match_id=record.id, deal_number=number)
+    change = db.session.scalar(query.order_by(Change.id.desc()).limit(1))
+    return change if change and change.draft_id else None
+
+
 def can_undo(record: MatchRecord, change: Change) -> bool:
     number = change.deal_number
     return number is not None and record.deals[number - 1].document == change.after
@@ -111,14 +168,18 @@ def _save_if_legal(deal: DealInProgress, *, confirmed: bool = False, ruling: str
     if not scored.counts or (scored.deal.nobody_went_out and not confirmed):
         return
     record, draft = deal.record, deal.draft
-    document = stored_deal(deal_to_json(scored.deal))
     draft.is_open = False
     if draft.is_correction:
+        document = stored_deal(deal_to_json(scored.deal))
         _replace_deal(record, draft.number, document, "corrected", draft.id)
-        return
-    record.deals.append(DealRecord(number=draft.number, document=document))
-    saved = f"Deal {draft.number} saved{' by table ruling' if ruling else ''}"
-    log_change(record, f"{saved}: {_scores(record, draft.number)}", draft_id=draft.id)
+    else:
+        _add_deal(record, scored.deal, " by table ruling" if ruling else "", draft.id)
+
+
+def _add_deal(record: MatchRecord, deal: Deal, how: str, draft_id: str | None = None) -> None:
+    number = len(record.deals) + 1
+    record.deals.append(DealRecord(number=number, document=stored_deal(deal_to_json(deal))))
+    log_change(record, f"Deal {number} saved{how}: {_scores(record, number)}", draft_id=draft_id)
 
 
 def _replace_deal(

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from companion.keypad.fields import field_label
 from companion.keypad.side import Side
 from companion.keypad.typed import SideReading, read_fields
-from companion.scoring.checks import check_entry
+from companion.scoring.checks import check_against_pack, check_entry
 from companion.scoring.match import Deal, Match
 from companion.scoring.pad import ScoredDeal, score_deal
 from companion.scoring.problems import errors
@@ -65,6 +65,8 @@ class DealInProgress:
             return ["This match was abandoned. Take it up again on its score pad first."]
         if self.record.status == Status.FINISHED and not self.draft.is_correction:
             return ["This match is over, so it takes no further deal."]
+        if self.sides[team].second_counts:
+            return [f"{self.match.labels[team]} were counted twice. Choose which count is right."]
         reading = self.reading(team)
         if reading.entry.is_empty and not reading.mistakes:
             label = self.match.labels[team]
@@ -72,15 +74,16 @@ class DealInProgress:
         return [f"{field_label(name)}: {text}" for name, text in reading.mistakes.items()]
 
     def broken_rules(self, team: int) -> list[str]:
-        found = check_entry(self.reading(team).entry, self.terms[team])
+        entry, terms = self.reading(team).entry, self.terms[team]
+        found = [*check_entry(entry, terms), *check_against_pack([entry], terms)]
         return [error.message for error in errors(found)]
 
     def scored(self, ruling: str = "") -> ScoredDeal:
         entries = tuple(self.reading(team).entry for team in range(len(self.sides)))
         return score_deal(Deal(entries, ruling), self.terms, self.match.labels)
 
-    def still_counting(self, besides: int | None = None) -> list[int]:
-        return [t for t, side in enumerate(self.sides) if not side.finished and t != besides]
+    def still_counting(self) -> list[int]:
+        return [team for team, side in enumerate(self.sides) if not side.finished]
 
     def teams_to_wait_for(self) -> list[int]:
         """Teams that could finish and have not. One that the rules refuse waits for a ruling."""
@@ -110,9 +113,14 @@ class DealInProgress:
     def was_discarded(self) -> bool:
         return not self.draft.is_open and self.differs_from_saved
 
-    def next_team(self, besides: int | None = None) -> int | None:
-        """A team that no phone has begun to count."""
-        return next((t for t in self.still_counting(besides) if not self.sides[t].is_begun), None)
+    def is_taken(self, team: int, phone: str) -> bool:
+        """Whether another phone is counting this team."""
+        return self.sides[team].phone not in ("", phone) and not self.sides[team].finished
+
+    def teams_left_for(self, phone: str) -> list[int]:
+        """The teams that this phone could count next, its own first."""
+        free = [team for team in self.teams_to_wait_for() if not self.is_taken(team, phone)]
+        return sorted(free, key=lambda team: not self.sides[team].phone)
 
 
 def digest(value: object) -> str:

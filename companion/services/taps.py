@@ -1,19 +1,22 @@
 """Applying taps: each once, in order, however often a phone sends it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from sqlalchemy import select
 
+from companion.keypad import second_counts
 from companion.keypad.fields import WENT_OUT
 from companion.keypad.keys import press
-from companion.keypad.side import Edit, TapRefusedError
+from companion.keypad.side import Edit, Side, TapRefusedError
 from companion.keypad.tap import Key, Tap
 from companion.keypad.typed import CollisionError
+from companion.scoring.rules import Rules
+from companion.services.deals import mark_finished
 from companion.services.drafts import DealInProgress, lock_deal
-from companion.services.errors import NotFoundError
-from companion.services.match_editing import notify_phones
+from companion.services.errors import NotFoundError, RefusedError
+from companion.services.match_editing import notify_phones, refresh_match
 from companion.storage.database import db, writing
 from companion.storage.models import TapOutcome, TapRecord
 
@@ -35,54 +38,103 @@ def apply_taps(group_id: int, taps: Iterable[Tap]) -> tuple[list[TapRecord], Dea
 
 
 def _apply_to_side(deal: DealInProgress, team: int, taps: Sequence[Tap]) -> list[TapRecord]:
-    uids = [uid for tap in taps for uid in (tap.id, tap.refers_to)]
-    earlier = select(TapRecord).where(TapRecord.draft_id == deal.draft.id, TapRecord.uid.in_(uids))
-    known = {record.uid: record for record in db.session.scalars(earlier)}
-    before = deal.sides[team]
+    known = {record.uid: record for record in _earlier_taps(deal, team, taps)}
+    before, was_open = deal.sides[team], deal.draft.is_open
     for tap in taps:
         if tap.id not in known:
-            known[tap.id] = _apply(deal, tap, known.get(tap.refers_to))
+            known[tap.id] = _record(tap, TapOutcome.KEPT)
+            _apply(deal, tap, known)
             db.session.add(known[tap.id])
     after = deal.sides[team]
+    if deal.draft.is_open != was_open:
+        refresh_match(deal.record)
     # Other screens show only how far a side is, so most taps need not disturb them.
-    if (after.is_begun, after.finished) != (before.is_begun, before.finished):
+    elif (after.is_begun, after.finished) != (before.is_begun, before.finished):
         notify_phones(deal.record)
     return [known[tap.id] for tap in taps]
 
 
-def _apply(deal: DealInProgress, tap: Tap, earlier: TapRecord | None) -> TapRecord:
-    if not deal.draft.is_open:
-        message = (
-            f"They were for {deal.match.labels[tap.team]} in deal {deal.draft.number}, "
-            "which was closed by then. If they are missing, correct that deal."
-        )
-        return _record(tap, TapOutcome.LATE, message)
+def _earlier_taps(deal: DealInProgress, team: int, taps: Sequence[Tap]) -> Iterable[TapRecord]:
+    """Those that these taps repeat or refer to, and those that their phone may not have seen."""
+    uids = [uid for tap in taps for uid in (tap.id, tap.refers_to)]
+    seen = min([deal.sides[team].revision, *(t.revision for t in taps if t.revision is not None)])
+    since = (TapRecord.team == team) & (TapRecord.revision > seen)
+    query = select(TapRecord).filter_by(draft_id=deal.draft.id)
+    return db.session.scalars(query.where(TapRecord.uid.in_(uids) | since).order_by(TapRecord.id))
+
+
+def _apply(deal: DealInProgress, tap: Tap, known: Mapping[str, TapRecord]) -> None:
+    """Carry out a tap, and write in its record what came of it."""
+    record = known[tap.id]
+    try:
+        if not deal.draft.is_open:
+            record.outcome = TapOutcome.KEPT if tap.key is Key.FINISH else TapOutcome.LATE
+            record.message = (
+                f"They were for {deal.match.labels[tap.team]} in deal {deal.draft.number}, "
+                "which was closed by then. If they are missing, correct that deal."
+            )
+        elif tap.key is Key.FINISH:
+            mark_finished(deal, tap.team, tap.phone)
+        else:
+            _edit_side(deal, tap, known)
+    except CollisionError as error:
+        record.outcome, record.message = TapOutcome.COLLIDED, str(error)
+    except (TapRefusedError, RefusedError) as error:
+        record.outcome, record.message = TapOutcome.REFUSED, str(error)
+
+
+def _edit_side(deal: DealInProgress, tap: Tap, known: Mapping[str, TapRecord]) -> None:
+    side, record = deal.sides[tap.team], known[tap.id]
+    second = _second_count(deal, tap, known.values())
+    edit = _edit(second or side, tap, known.get(tap.refers_to), deal.record.rules)
+    _check_only_one_is_out(deal, tap.team, edit)
+    if second:
+        counts = {**side.second_counts, tap.phone: second.edited(edit)}
+        deal.set_side(tap.team, replace(side, second_counts=counts, finished=False))
+    elif edit != Edit() or tap.key is Key.CHOOSE:
+        counts = {} if tap.key is Key.CHOOSE else dict(side.second_counts)
+        deal.set_side(tap.team, replace(side.edited(edit), phone=tap.phone, second_counts=counts))
+        record.revision = deal.sides[tap.team].revision
+    record.edit = edit.to_json()
+
+
+def _edit(side: Side, tap: Tap, earlier: TapRecord | None, rules: Rules) -> Edit:
+    if tap.key is Key.UNDO:
+        return _undo(earlier, tap)
+    if tap.key is Key.CHOOSE:
+        return second_counts.choose(side, tap.target)
     if earlier and earlier.outcome == TapOutcome.COLLIDED:
         tap = replace(tap, seen=None)  # what it saw was its own refused text
+    return press(side, tap, rules)
+
+
+def _second_count(deal: DealInProgress, tap: Tap, records: Iterable[TapRecord]) -> Side | None:
+    """The phone's own count of the side, if another phone has counted the same cards unseen."""
     side = deal.sides[tap.team]
-    try:
-        edit = _undo(earlier, tap) if tap.key is Key.UNDO else press(side, tap, deal.record.rules)
-        _check_only_one_is_out(deal, tap.team, edit)
-        if edit != Edit():
-            deal.set_side(tap.team, side.edited(edit))
-    except CollisionError as error:
-        return _record(tap, TapOutcome.COLLIDED, str(error))
-    except TapRefusedError as error:
-        return _record(tap, TapOutcome.REFUSED, str(error))
-    return _record(tap, TapOutcome.KEPT, edit=edit)
+    if tap.key is Key.CHOOSE or tap.revision is None:
+        return None
+    if tap.phone in side.second_counts or tap.key is Key.UNDO:
+        return side.second_counts.get(tap.phone)
+    unseen = [
+        Edit.from_json(record.edit)
+        for record in records
+        if record.edit and record.phone != tap.phone and (record.revision or 0) > tap.revision
+    ]
+    if not unseen:
+        return None
+    seen = second_counts.as_seen(side, unseen)
+    return seen if second_counts.counts_again(press(seen, tap, deal.record.rules), unseen) else None
 
 
-def _record(
-    tap: Tap, outcome: TapOutcome, message: str = "", edit: Edit | None = None
-) -> TapRecord:
+def _record(tap: Tap, outcome: TapOutcome, message: str = "") -> TapRecord:
     return TapRecord(
         draft_id=tap.draft,
         uid=tap.id,
         team=tap.team,
+        phone=tap.phone,
         description=tap.describe(),
         outcome=outcome,
         message=message,
-        edit=edit and edit.to_json(),
     )
 
 

@@ -64,6 +64,8 @@ def _admit() -> Response | None:
         return None
     if request.method != "GET" or from_htmx():
         abort(403)
+    if access is Access.WATCHER and request.endpoint == "home.index":
+        return redirect(url_for("pad.watch"))
     return redirect(url_for("joining.join"))
 
 

@@ -5,7 +5,10 @@ from ipaddress import IPv4Address, ip_address
 from companion.config import Config
 
 EVERY_INTERFACE = "0.0.0.0"
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg")
+_VIRTUAL = (
+    *("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmenet", "vnic", "vbox", "lxc", "lxd"),
+    *("tun", "utun", "tap", "tailscale", "wg", "zt", "ppp", "ipsec"),
+)
 _VIRTUAL_ON_WINDOWS = ("virtual", "hyper-v", "vpn")
 _HOME_RANGES = ("192.168.", "10.", "172.")
 

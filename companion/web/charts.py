@@ -1,26 +1,24 @@
 """Where things go in a match's charts. The templates draw them as SVG."""
 
 from dataclasses import dataclass
-from math import ceil, floor, log10
+from math import ceil
 
 from companion.scoring.pad import Pad
 from companion.scoring.score import Source
 from companion.scoring.story import point_sources
 
-WIDTH, HEIGHT = 340, 220
-_LEFT, _RIGHT, _TOP, _BOTTOM = 78, 12, 12, 30
-_MOST_GAPS = 5
+WIDTH, HEIGHT = 320, 130
+_LEFT, _RIGHT, _TOP, _BOTTOM = 8, 14, 10, 26
 _MOST_DEAL_LABELS = 8
 
 
 @dataclass(frozen=True)
 class LineChart:
     lines: list[list[tuple[float, float]]]  # a team's running total, from zero
-    levels: dict[int, float]  # the y of round totals
+    zero: float  # the y of no points
     deals: dict[int, float]  # the x of deals
     width: int = WIDTH
     height: int = HEIGHT
-    left: int = _LEFT
 
 
 @dataclass(frozen=True)
@@ -40,10 +38,8 @@ class SourceBars:
 
 def running_totals(pad: Pad) -> LineChart:
     series = [[0, *totals] for totals in zip(*(d.totals_after for d in pad.deals), strict=True)]
-    lowest, highest = min(map(min, series)), max(map(max, series))
-    step = _round_step(max(highest - lowest, 10) / _MOST_GAPS)
-    bottom = floor(lowest / step) * step
-    top = max(ceil(highest / step) * step, bottom + step)
+    bottom = min(map(min, series))
+    top = max(*map(max, series), bottom + 1)
 
     def x(deal: int) -> float:
         return round(_LEFT + (WIDTH - _LEFT - _RIGHT) * deal / len(pad.deals), 1)
@@ -54,7 +50,7 @@ def running_totals(pad: Pad) -> LineChart:
     every = ceil(len(pad.deals) / _MOST_DEAL_LABELS)
     return LineChart(
         [[(x(deal), y(total)) for deal, total in enumerate(totals)] for totals in series],
-        {level: y(level) for level in range(bottom, top + 1, step)},
+        y(0),
         {deal: x(deal) for deal in range(every, len(pad.deals) + 1, every)},
     )
 
@@ -74,8 +70,3 @@ def source_bars(pad: Pad) -> SourceBars:
         bars.append(bar)
     sources = [source for source in Source if any(team[source] for team in points)]
     return SourceBars(sources, points, bars, round(max(losses) * scale, 2))
-
-
-def _round_step(at_least: float) -> int:
-    magnitude: int = 10 ** floor(log10(at_least))
-    return next(magnitude * factor for factor in (1, 2, 5, 10) if magnitude * factor >= at_least)

@@ -10,8 +10,8 @@ from companion.storage.errors import StorageError, explain
 from companion.web.context import from_htmx
 
 _EXPLANATIONS = {
-    400: ("That did not make sense", "Nothing was changed. Go back, reload, and try again."),
-    403: ("This phone is not invited", "Reload the page to join with a new invitation."),
+    400: ("That did not make sense", "Nothing was changed. Please start again."),
+    403: ("This phone is not invited", "Join again with a new invitation."),
     404: ("There is no such page", "The address may be mistyped, or the match is gone."),
     405: ("That needs a button", "This address only works from a button in the app."),
     414: ("That is too many taps", "Tap “clear” and start again."),
@@ -45,7 +45,7 @@ def _refusal(error: RefusedError) -> Response:
 
 
 def _stale_form(_: CSRFError) -> Response:
-    return _page(400, "This page is out of date", "Reload it and try again. No score is lost.")
+    return _page(400, "This page is out of date", "Open it again. No score is lost.")
 
 
 def _wrong_host(_: SecurityError) -> Response:

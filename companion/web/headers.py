@@ -7,7 +7,7 @@ from companion.web.edition import current_edition
 
 _CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'"
+    "font-src 'self'; connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'"
 )
 _ALWAYS = {
     "Permissions-Policy": "camera=(), microphone=(), geolocation=()",

@@ -14,7 +14,7 @@ def match_revision(record: MatchRecord | None) -> str:
 
 
 def side_revision(deal: DealInProgress, team: int) -> str:
-    return f"{match_revision(deal.record)}.{digest(deal.sides[team].to_json())}"
+    return f"{match_revision(deal.record)}.{team}.{digest(deal.sides[team].to_json())}"
 
 
 def stop_if_shown(revision: str) -> None:

@@ -1,5 +1,7 @@
 """What a phone's cookie remembers from page to page. None of it grants any access."""
 
+import secrets
+
 from flask import session
 
 
@@ -18,9 +20,13 @@ def last_match_id() -> int | None:
     return session.get("match")
 
 
-def last_team(draft_id: str) -> int | None:
-    """The team that this phone was counting in this deal."""
-    return session.get("team") if session.get("draft") == draft_id else None
+def phone_id() -> str:
+    """What tells this phone's counting from another's. Blank until `name_phone` was called."""
+    return str(session.get("phone", ""))
+
+
+def name_phone() -> None:
+    remember(phone=phone_id() or secrets.token_hex(6))
 
 
 def wants_ruling(draft_id: str) -> bool:

@@ -1,52 +1,45 @@
-"""One team's side, made ready for the two entry screens."""
+"""One team's side, made ready for the counting screen."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
 from companion.keypad import fields
 from companion.keypad.fields import Part
 from companion.keypad.keys import open_meld_hints
 from companion.keypad.side import Side
-from companion.keypad.typed import SideReading, shown_fields
-from companion.scoring.rules import BooksGrow, Rules
+from companion.keypad.typed import read_fields, shown_fields
+from companion.scoring.checks import check_against_pack, check_entry
+from companion.scoring.entry import Entry, Tally
+from companion.scoring.problems import Code
+from companion.scoring.score import Score, Source, score_entry
+from companion.scoring.wording import points
 from companion.services.drafts import DealInProgress
 
-CARDS, POINTS = "cards", "points"
+CARDS, COUNT = "cards", "points"
+# More taps will mend these, so they are no slip until the side is finished.
+_NOT_YET_WRONG = (Code.BELOW_MINIMUM, Code.OUT_WITHOUT_BOOKS)
+_BASE = (Source.BOOKS, Source.RED_THREES, Source.GOING_OUT)
 
 
-@dataclass(frozen=True)
 class SideView:
-    deal: DealInProgress
-    team: int
-    way: str
-    checked: bool  # the player has tried to finish, so what is wrong is shown
-    longest_field: int = fields.LONGEST_FIELD
+    def __init__(self, deal: DealInProgress, team: int, phone: str) -> None:
+        self.deal, self.team, self.phone = deal, team, phone
+        self.side, self.terms = deal.sides[team], deal.terms[team]
+        self.rules, self.label = deal.match.rules, deal.match.labels[team]
+        self.reading = deal.reading(team)
+        self.entry = self.reading.entry
+        self.score = score_entry(self.entry, self.terms)
 
     @property
-    def side(self) -> Side:
-        return self.deal.sides[self.team]
+    def total(self) -> str:
+        unknown = self.reading.mistakes or self.side.second_counts
+        return "?" if unknown else points(self.score.total)
 
     @property
-    def rules(self) -> Rules:
-        return self.deal.match.rules
-
-    @property
-    def label(self) -> str:
-        return self.deal.match.labels[self.team]
-
-    @property
-    def options(self) -> dict[str, Any]:
-        """What an address needs to show this same screen again."""
-        return {"by": self.way, "checked": 1 if self.checked else None}
-
-    @cached_property
-    def reading(self) -> SideReading:
-        return self.deal.reading(self.team)
-
-    @cached_property
-    def shown_fields(self) -> dict[str, str]:
-        return shown_fields(self.side, self.rules)
+    def way_so_far(self) -> str | None:
+        if self.typed_parts:
+            return COUNT
+        return CARDS if self.side.laid or self.side.leftovers else None
 
     @property
     def typed_parts(self) -> list[Part]:
@@ -55,49 +48,70 @@ class SideView:
         return [part for part in Part if part.is_typed(self.side)]
 
     @property
-    def books_grow(self) -> bool:
-        return self.rules.books_grow is not BooksGrow.NO
-
-    @property
-    def book_fields(self) -> list[str]:
-        return list(fields.book_fields(self.side, self.rules).values())
-
-    def count_fields(self, points_field: str) -> list[str]:
-        return list(fields.count_fields(points_field, self.side, self.rules).values())
-
-    @property
-    def counters(self) -> dict[str, str]:
-        """The labels of the steppers that these rules, or what was entered, call for."""
-        called_for = {
-            fields.RED_THREES: self.rules.red_threes_are_tabled,
-            fields.PERFECT_CUTS: bool(self.rules.perfect_cut_bonus),
+    def counts_to_choose_from(self) -> dict[str, tuple[Side, Score]]:
+        """By the target of the tap that chooses it, where the team was counted twice."""
+        counts = {"": self.side, **self.side.second_counts} if self.side.second_counts else {}
+        return {
+            target: (
+                replace(side, phone=target or side.phone),
+                score_entry(read_fields(side, self.rules).entry, self.terms),
+            )
+            for target, side in counts.items()
         }
-        names = (name for name, wanted in called_for.items() if wanted or name in self.side.fields)
-        return {name: fields.field_label(name) for name in names}
 
     @property
-    def finish_label(self) -> str:
-        deal = self.deal
-        if deal.draft.is_correction:
-            return "Save correction"
-        if not deal.still_counting(besides=self.team):
-            return f"Save deal {deal.draft.number}"
-        following = deal.next_team(besides=self.team)
-        return "Done" if following is None else f"Next: {deal.match.labels[following]}"
+    def reasons_not_to_finish(self) -> list[str]:
+        return self.deal.reasons_not_to_save(self.team) or self.deal.broken_rules(self.team)
 
-    @property
-    def state(self) -> dict[str, Any]:
-        """For the script, which shows it on the keys and fields that are never swapped."""
-        kept = "unsaved" if self.deal.draft.is_correction else "kept"
-        state: dict[str, Any] = {"finish": self.finish_label, "kept": self.side.is_begun and kept}
-        if self.way == POINTS:
-            return state | {"fields": self.shown_fields}
-        entry = self.reading.entry
-        return state | {
+    def state(self, entries: list[Entry]) -> dict[str, Any]:
+        """What the scripts show on the keys and fields. `entries` are those of all teams."""
+        reasons = self.reasons_not_to_finish
+        is_taken = self.deal.is_taken(self.team, self.phone)
+        return {
+            "label": self.label,
+            "total": self.total,
+            "base": points(sum(line.points for line in self.score.lines if line.source in _BASE)),
+            "fields": {n: text for n, text in shown_fields(self.side, self.rules).items() if text},
             "hints": open_meld_hints(self.side),
-            "wentOut": entry.went_out,
-            "counters": {
-                fields.RED_THREES: entry.red_threes,
-                fields.PERFECT_CUTS: entry.perfect_cuts,
-            },
+            "way": self.way_so_far,
+            "isAlone": self.terms.team_size == 1,
+            "isBegun": self.side.is_begun,
+            "isFinished": self.side.finished,
+            "isTaken": is_taken,
+            "isTwice": bool(self.side.second_counts),
+            "slip": self._slip(entries) or ("Another phone is counting this team." * is_taken),
+            "reasons": reasons,
+            "needsRuling": bool(reasons) and not self.deal.reasons_not_to_save(self.team),
         }
+
+    def _slip(self, entries: list[Entry]) -> str:
+        """What is wrong or doubtful already, while the side is still being counted."""
+        entry = self.entry
+        if self.reading.mistakes:
+            return next(iter(self.reading.mistakes.values()))
+        if entry.total is not None:
+            return f"Entered as a total of {points(entry.total)}. Counting it replaces that."
+        if isinstance(entry.melded, Tally) and not (entry.left and entry.melded.points):
+            entry = replace(entry, melded=replace(entry.melded, is_net=True))  # it may yet be
+        others = entries[: self.team] + entries[self.team + 1 :]
+        theirs = list(check_against_pack(others, self.terms))
+        found = [p for p in check_against_pack(entries, self.terms) if p not in theirs]
+        slips = (
+            problem.message
+            for problem in (*found, *check_entry(entry, self.terms))
+            if problem.code is Code.NO_WILDS
+            or (problem.is_error and problem.code not in _NOT_YET_WRONG)
+        )
+        return next(slips, "")
+
+    @property
+    def book_fields(self) -> dict[str, str]:
+        return fields.book_fields(self.side, self.rules)
+
+    @property
+    def has_red_threes(self) -> bool:
+        return self.rules.red_threes_are_tabled or fields.RED_THREES in self.side.fields
+
+    @property
+    def has_perfect_cuts(self) -> bool:
+        return bool(self.rules.perfect_cut_bonus) or fields.PERFECT_CUTS in self.side.fields

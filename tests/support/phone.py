@@ -58,8 +58,19 @@ class Phone:
         expect(self.find("#kept")).to_have_text("· kept", timeout=timeout)
 
     def finish(self):
-        with self.page.expect_navigation():
-            self.touch(self.find("#finish-button"))
+        self.touch(self.find("#finish-button"))
+
+    def went_out(self):
+        self.touch(self.find("#went-out"))
+
+    def use_way(self, way):
+        """One of "Cards" and "Count"."""
+        if self.find("#switch-way").inner_text() == way:
+            self.touch(self.find("#switch-way"))
+
+    def digits(self, text):
+        for digit in str(text):
+            self.touch(self.find(f"[data-digit='{digit}']"))
 
     def start_match(self, players=PLAYERS):
         self.go("/matches/new")
@@ -68,7 +79,11 @@ class Phone:
     def at_the_keypad(self):
         """Of a new match's first deal."""
         self.start_match()
-        self.tap("Score deal 1")
+        return self.score_deal()
+
+    def score_deal(self):
+        self.touch(self.find("#score-deal"))
+        expect(self.find("#keys")).to_have_js_property("disabled", False)
         return self
 
     def seat(self, players):
@@ -79,6 +94,7 @@ class Phone:
 
     def enter_cards(self, entry):
         """In the fewest taps that the keypad allows, and without any sum."""
+        self.use_way("Cards")
         books = [meld for meld in entry.melds if meld.is_book]
         unfinished = [meld for meld in entry.melds if not meld.is_book]
         for book in books:
@@ -89,26 +105,30 @@ class Phone:
             naturals = len(meld.cards) - meld.wild_count
             self.keys(*[meld.rank] * max(1, naturals - 2), *_wilds_to_tap(meld))
             self.keys(*["one_less"] * (3 - naturals))
-        self.keys(*["step_up"] * entry.red_threes)
+        self.keys(*["R3"] * entry.red_threes)
         if entry.went_out:
-            self.tap("Went out")
+            self.went_out()
         if entry.leftovers:
             self.tap("Left over")
             self.keys(*entry.leftovers)
 
-    def type_points(self, entry, rules=STANDARD):
+    def enter_count(self, entry, rules=STANDARD):
+        self.use_way("Count")
         tally = entry.tally(rules)
-        for kind, count in tally.books.items():
-            self.find(f"#books_{kind}").fill(str(count))
-        for _ in range(entry.red_threes):
-            self.tap("Red threes: one more")
-        self.fill("Points of all melded cards", tally.points or "")
-        self.fill("Points left over", entry.leftover_points(rules) or "")
-        self.page.get_by_label("Went out").set_checked(entry.went_out)
+        counters = {f"books_{kind}": count for kind, count in tally.books.items()}
+        for name, count in (counters | {"red_threes": entry.red_threes}).items():
+            for _ in range(count):
+                self.touch(self.find(f"#count [data-step='1'][data-target='{name}']"))
+        self.digits(tally.points or "")
+        if left := entry.leftover_points(rules):
+            self.touch(self.find("#left_points"))
+            self.digits(left)
+        if entry.went_out:
+            self.went_out()
 
     def play_deal(self, deal, enter=None):
         """From the score pad to the saved deal."""
-        self.touch(self.find("#score-deal"))
+        self.score_deal()
         for entry in deal.entries:
             (enter or self.enter_cards)(entry)
             self.finish()

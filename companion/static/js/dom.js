@@ -52,3 +52,8 @@ export function onRedraw(handler) {
     if (event.detail.target.id === "live") handler();
   });
 }
+
+export function openPopup(id) {
+  find(`#${id}`).open = true;
+  find(`#${id} > div`).querySelector("input, button").focus();
+}

@@ -1,6 +1,6 @@
 // Small comforts on every page. Each form also works without them.
 
-import { find, findAll, on, onEdit } from "./dom.js";
+import { find, findAll, on, onEdit, openPopup } from "./dom.js";
 import "./polling.js";
 
 find("[data-summary]")?.focus();
@@ -30,30 +30,32 @@ on("click", "[data-nudge]", (button) => {
 
 onEdit("change", "[data-submits]", ({ dataset }) => find(`#${dataset.submits}`).click());
 
-on("click", "[data-seat-name]", (chip) => {
-  const seats = findAll("[data-seat]");
-  const taken = seats.find((seat) => seat.value === chip.textContent);
-  const seat = taken ?? seats.find((seat) => !seat.value);
-  if (seat) seat.value = taken ? "" : chip.textContent;
-  markSeatedNames();
+// A phone's number keyboard has no minus.
+on("click", "[data-sign]", (button) => {
+  const field = button.parentElement.querySelector("input");
+  field.value = /^[-−]/.test(field.value) ? field.value.slice(1) : `−${field.value}`;
+  field.focus();
 });
-on("input", "[data-seat]", markSeatedNames);
-markSeatedNames();
 
-function markSeatedNames() {
-  const seated = findAll("[data-seat]").map((seat) => seat.value);
-  for (const chip of findAll("[data-seat-name]")) {
-    chip.setAttribute("aria-pressed", seated.includes(chip.textContent));
-  }
+on("keydown", "[data-enter-moves-on]", (field, event) => {
+  const fields = findAll("[data-enter-moves-on]");
+  const next = fields[fields.indexOf(field) + 1];
+  if (event.key !== "Enter" || !next || !field.value) return;
+  event.preventDefault();
+  next.focus();
+});
+
+const closePopups = () => findAll(".popup[open]").forEach((popup) => (popup.open = false));
+on("click", "[data-closes], .popup .choices > *", closePopups);
+on("click", "[data-opens]", ({ dataset }) => openPopup(dataset.opens));
+document.addEventListener("keydown", ({ key }) => key === "Escape" && closePopups());
+
+if (matchMedia("(min-width: 44em) and (min-height: 30em)").matches) {
+  for (const details of findAll(".opens-on-laptop")) details.open = true;
 }
 
+on("click", "[data-reload]", () => location.reload());
 on("click", "[data-print]", () => print());
-
-on("click", "[data-copy]", (button) => {
-  document.getElementById(button.dataset.copy).select();
-  // The newer clipboard interface is missing over plain http.
-  if (document.execCommand("copy")) button.textContent = "Copied";
-});
 
 function stayAwake() {
   if (document.hidden || !document.body.matches(".stays-awake")) return;

@@ -22,15 +22,16 @@ if (poller) {
   restartPolling();
   document.addEventListener("taps:settled", restartPolling); // that reply brought the news too
   document.addEventListener("visibilitychange", poll);
+  document.addEventListener("poll:now", poll);
   on("htmx:configRequest", "#poller", (_, event) => {
-    event.detail.parameters.revision = find("[data-revision]").dataset.revision;
+    event.detail.parameters.revision = find("#live").dataset.revision;
   });
   on("htmx:beforeRequest", "#poller", () => (polling = true));
   on("htmx:afterRequest", "#poller", () => (polling = false));
 
-  // A swap under a finger would eat the click. The next poll makes up for a skipped one.
+  // A redraw could move a button from under a finger. The next poll makes up for a skipped one.
   let release;
-  on("pointerdown", "#bar, #live", () => {
+  on("pointerdown", "#bar, main", () => {
     clearTimeout(release);
     fingerDown = true;
   });
@@ -40,17 +41,24 @@ if (poller) {
       release = setTimeout(() => (fingerDown = false), CLICK_MS);
     });
   }
-  document.addEventListener("htmx:oobBeforeSwap", (event) => {
-    if (fingerDown) event.preventDefault();
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (fingerDown && detail.requestConfig.elt === poller) detail.shouldSwap = false;
   });
 }
 
-function showTrouble(text) {
-  const comfort = text && waitingTaps().length ? " Your taps are safe on this phone." : "";
-  setText(find("#connection"), text + comfort);
-}
+// A redraw leaves alone what the player has opened or typed.
+Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name, element) =>
+  name !== "open" && !(name === "value" && element.matches("[data-typed]"));
 
-const NO_CONNECTION = "No connection. Trying again…";
+const NO_CONNECTION = "No connection.";
+
+function showTrouble(text) {
+  const comfort = waitingTaps().length ? "Your taps are safe on this phone." : "Trying again…";
+  find("#connection").hidden = !text;
+  // On the Home Screen the browser has no reload button.
+  find("#connection [data-reload]").hidden = text === NO_CONNECTION;
+  setText(find("#connection p"), text && `${text} ${comfort}`);
+}
 
 for (const type of ["htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(type, () => showTrouble(NO_CONNECTION));

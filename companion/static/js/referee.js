@@ -11,7 +11,7 @@ const ask = () => htmx.trigger(form, "ask");
 function step(value) {
   const steps = findAll("[name=step]");
   // Keep one clearing, which can be undone, and drop all before it.
-  const cleared = value === "clear" ? steps.findLastIndex((old) => old.value === "clear") : -1;
+  const cleared = value === "clear" ? steps.map((old) => old.value).lastIndexOf("clear") : -1;
   steps.slice(0, cleared + 1).forEach((old) => old.remove());
   form.append(make("input", { type: "hidden", name: "step", value }));
   ask();
@@ -40,7 +40,7 @@ onRedraw(() => {
   const unread = find("[data-unread]");
   if (unread && !said.value) said.value = unread.dataset.unread;
   setText(find("#spoken"), find("[data-spoken]")?.textContent ?? "");
-  if (said) find("#live .stack > *")?.scrollIntoView({ block: "nearest" });
+  if (said) find("#live > *")?.scrollIntoView({ block: "nearest" });
 });
 
 for (const type of ["htmx:sendError", "htmx:timeout"]) {

@@ -5,8 +5,9 @@ from datetime import date
 from itertools import accumulate, pairwise
 from typing import Any
 
+from flask import request
 from flask_wtf import FlaskForm
-from wtforms import FieldList, HiddenField, RadioField, SelectField, StringField
+from wtforms import FieldList, HiddenField, SelectField, StringField
 from wtforms.validators import DataRequired
 
 from companion.scoring.match import (
@@ -16,11 +17,12 @@ from companion.scoring.match import (
     LONGEST_REASON,
     MOST_PLAYERS,
     Match,
+    Substitute,
     Team,
     check_name,
     name_key,
 )
-from companion.scoring.wording import listed
+from companion.scoring.wording import counted, listed
 from companion.services.drafts import digest
 from companion.services.house_rules import NamedRules
 from companion.storage.models import new_token
@@ -76,8 +78,8 @@ class SeatsForm(FlaskForm):
 
     def validate(self, extra_validators: Any = None) -> bool:
         super().validate(extra_validators)
-        seen = set()
-        for field in self.players.entries[: sum(self.sizes)]:
+        seen, seats = set(), self.players.entries[: sum(self.sizes)]
+        for field in (field for field in seats if field.data):
             name = field.data or ""
             try:
                 check_name(name)
@@ -86,6 +88,10 @@ class SeatsForm(FlaskForm):
             except ValueError as error:
                 field.errors = [str(error)]
             seen.add(name_key(name))
+        if empty := sum(not field.data for field in seats):
+            self.form_errors.append(
+                f"{counted(empty, 'seat is', 'seats are')} empty. A name cannot be blank."
+            )
         return not self.errors and not any(field.errors for field in self.players)
 
 
@@ -96,20 +102,30 @@ class StartForm(SeatsForm):
         default=_TWO_PAIRS,
     )
     rules = SelectField("Rules")
-    dealer = RadioField(
-        "Deals first",
-        choices=options(dict.fromkeys(range(MOST_PLAYERS), "")),
-        coerce=int,
-        default=0,
-    )
+    dealer = SelectField("Deals first", coerce=int, default=0)
     today = TodayField()
     start_token = HiddenField(default=new_token, filters=[lambda token: tidy(token)[:64]])
 
-    def __init__(self, available: Sequence[NamedRules]) -> None:
-        super().__init__(rules=available[0].key)
+    def __init__(self, available: Sequence[NamedRules], last: Match | None) -> None:
+        """The seats begin as the `last` match left them."""
+        teams = last.rematch(swap=False).teams if last else ()
+        teams = tuple(sorted(teams, key=lambda team: len(team.players)))
+        seating = "-".join(str(len(team.players)) for team in teams)
+        if request.method == "POST" or seating not in SEATINGS:
+            teams, seating = (), _TWO_PAIRS
+        super().__init__(
+            rules=available[0].key,
+            seating=seating,
+            players=[player for team in teams for player in team.players],
+            team_names=[team.name for team in teams],
+        )
         self.rules.choices = options({named.key: named.name for named in available})
         self.chosen = next((n for n in available if n.key == self.rules.data), available[0])
         self.sizes = SEATINGS.get(self.seating.data, SEATINGS[_TWO_PAIRS])
+        names = self.players.data[: sum(self.sizes)]
+        self.dealer.choices = options(
+            {n: name or f"Player {n + 1}" for n, name in enumerate(names)}
+        )
         if self.dealer.data not in range(sum(self.sizes)):
             self.dealer.data = 0
 
@@ -158,6 +174,29 @@ class DetailsForm(SeatsForm):
     def day(self) -> date | None:
         """WTForms keeps the old date when the field is emptied."""
         return self.played.data if any(self.played.raw_data or ()) else None
+
+
+class SubstituteForm(FlaskForm):
+    player = text_field("Who comes in?", LONGEST_NAME)
+    seat = SelectField("Where?", [DataRequired("Choose a seat, or a team to join.")])
+    from_deal = SelectField("From", coerce=int)
+
+    def __init__(self, match: Match) -> None:
+        next_deal = len(match.deals) + 1
+        last = min(next_deal + 1, match.rules.deal_count or next_deal + 1)
+        super().__init__(from_deal=min(next_deal, last))
+        seats: dict[str, str] = {}
+        joins = {}
+        for number, team in enumerate(match.teams):
+            lineup = team.lineup(last)
+            seats |= {f"{number}-{seat}": f"In place of {name}" for seat, name in enumerate(lineup)}
+            joins[f"{number}-{len(lineup)}"] = f"Joins {team.label}"
+        self.seat.choices = options({"": "Choose a seat"} | seats | joins)
+        self.from_deal.choices = options({deal: f"Deal {deal}" for deal in range(1, last + 1)})
+
+    def to_substitute(self) -> tuple[int, Substitute]:
+        team, seat = map(int, self.seat.data.split("-"))
+        return team, Substitute(self.player.data or "", self.from_deal.data, seat)
 
 
 class RematchForm(FlaskForm):

@@ -24,7 +24,7 @@ class TypedForm(FlaskForm):
         """The name, new text and earlier text of each field that was changed."""
         for name in self.names:
             value, seen = self[name].data, self[SEEN + name].data
-            text = (fields.TICKED if value else "") if name == fields.WENT_OUT else value
+            text = (fields.TICKED if value else "") if name in fields.TICKS else value
             if text != seen:
                 yield name, text, seen
 
@@ -34,7 +34,7 @@ def typed_form(shown: Mapping[str, str]) -> TypedForm:
     for name, text in shown.items():
         label = fields.field_label(name)
         members[SEEN + name] = HiddenField(default=text, filters=[tidy])
-        if name == fields.WENT_OUT:
+        if name in fields.TICKS:
             members[name] = BooleanField(label, default=bool(text))
         else:
             members[name] = text_field(label, fields.LONGEST_FIELD, default=text)

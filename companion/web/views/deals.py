@@ -1,15 +1,17 @@
 """A whole deal: its itemised scores, what holds it up, and its correction."""
 
-from flask import Blueprint, abort, flash, redirect, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from companion.scoring.pad import score_match
+from companion.formats.deal_json import deal_from_json
+from companion.scoring.pad import score_deal, score_match
 from companion.services import deals
 from companion.services.drafts import DealInProgress, find_deal, unsaved_corrections
 from companion.services.errors import RefusedError
 from companion.services.match_editing import find_match
 from companion.web.context import group_id, number_arg
 from companion.web.forms.matches import RulingForm
+from companion.web.forms.totals import TotalsForm
 from companion.web.navigation import redirect_to_next_step, saved_deal_url
 from companion.web.polling import match_revision, render_live, stop_if_shown
 from companion.web.session import remember, wants_ruling
@@ -24,13 +26,17 @@ def show(match_id: int, number: int) -> str:
     pad = score_match(record.to_match())
     if not 1 <= number <= len(pad.deals):
         abort(404)
+    scored, correction = pad.deals[number - 1], deals.latest_correction(record, number)
+    before = correction and correction.before and deal_from_json(correction.before)
     return render_live(
         "deals/show.html",
         revision,
         url_for(".show", match_id=match_id, number=number),
         record=record,
         pad=pad,
-        scored=pad.deals[number - 1],
+        scored=scored,
+        correction=correction,
+        before=before and score_deal(before, scored.terms, record.labels),
         unsaved=[draft for draft in unsaved_corrections(record) if draft.number == number],
     )
 
@@ -65,6 +71,24 @@ def correct(match_id: int, number: int) -> ResponseReturnValue:
     draft = deals.begin_correction(group_id(), match_id, number)
     team = request.form.get("team", 0, type=int)
     return redirect(url_for("entry.show", draft_id=draft.id, team=max(team, 0)))
+
+
+@blueprint.route("/counts/<token:draft_id>/totals", methods=["GET", "POST"])
+def totals(draft_id: str) -> ResponseReturnValue:
+    """Deals that were scored on paper, typed in as one total for each team."""
+    deal = find_deal(group_id(), draft_id)
+    form = TotalsForm(deal)
+    if form.validate_on_submit():
+        try:
+            deals.save_totals(group_id(), draft_id, form.seen.data or "", form.totals)
+            return redirect(url_for("pad.show", match_id=deal.record.id))
+        except RefusedError as error:
+            form.form_errors.append(str(error))
+            form.seen.data = deal.version  # so that saving again is a choice
+    elif not form.is_submitted() and not deal.draft.is_open:
+        return redirect(url_for("pad.show", match_id=deal.record.id))
+    page = render_template("deals/totals.html", deal=deal, record=deal.record, form=form)
+    return page, 422 if form.is_submitted() else 200
 
 
 @blueprint.post("/counts/<token:draft_id>/cancel")

@@ -1,12 +1,10 @@
-"""Entering one team's side: on the keypad, in words, or as typed points."""
+"""Counting a deal: by cards, by count, or in words."""
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.dictation.errors import NotUnderstoodError
 from companion.dictation.side import read_side
-from companion.keypad.fields import Part
-from companion.keypad.side import Side
 from companion.keypad.tap import Key, Tap, read_batch
 from companion.keypad.typed import shown_fields
 from companion.services import deals
@@ -17,12 +15,21 @@ from companion.storage.models import TapOutcome, TapRecord, new_token
 from companion.web.context import from_htmx, group_id, number_arg
 from companion.web.forms.fields import add_error
 from companion.web.forms.typed import SEEN, TypedForm, typed_form
-from companion.web.navigation import redirect_to_next_step
+from companion.web.navigation import next_step_url, redirect_to_next_step
 from companion.web.polling import render_live, side_revision, stop_if_shown
-from companion.web.session import remember, way_of_entry
-from companion.web.side_view import CARDS, POINTS, SideView
+from companion.web.session import name_phone, phone_id, remember, way_of_entry
+from companion.web.side_view import CARDS, COUNT, SideView
 
 blueprint = Blueprint("entry", __name__)
+
+
+@blueprint.post("/counts/<token:draft_id>/begin")
+def begin(draft_id: str) -> ResponseReturnValue:
+    name_phone()
+    team = deals.claim_team(group_id(), draft_id, phone_id())
+    if team is None:
+        return redirect_to_next_step(find_deal(group_id(), draft_id))
+    return redirect(url_for(".show", draft_id=draft_id, team=team))
 
 
 @blueprint.get("/counts/<token:draft_id>/<int:team>")
@@ -30,21 +37,22 @@ def show(draft_id: str, team: int) -> ResponseReturnValue:
     deal = find_deal(group_id(), draft_id, team)
     stop_if_shown(side_revision(deal, team))
     if from_htmx():
-        return _render(deal, team, _asked_way() or CARDS)
+        return _render(deal, team)
     if not deal.draft.is_open:
         return redirect_to_next_step(deal)
+    name_phone()
     if (way := _asked_way()) and "remember" in request.args:
         remember(entry=way)
     if not deal.draft.is_correction:
-        remember(match=deal.record.id, draft=draft_id, team=team)
-    return _render(deal, team, way or _way_so_far(deal.sides[team]) or way_of_entry() or CARDS)
+        remember(match=deal.record.id)
+    return _render(deal, team)
 
 
 @blueprint.post("/taps")
 def take_taps() -> ResponseReturnValue:
-    """Any page's outbox posts here. An entry screen also gets itself back, brought up to date."""
+    """Any page's outbox posts here. The counting screen also gets its side back, redrawn."""
     try:
-        taps, unreadable = read_batch(request.form["taps"])
+        taps, unreadable = read_batch(request.form["taps"], phone_id())
     except ValueError:
         abort(400)
     records, deal = apply_taps(group_id(), taps)
@@ -66,7 +74,7 @@ def take_taps() -> ResponseReturnValue:
     reply = render_template("entry/_receipts.html", receipts=receipts)
     draft_id, team = request.args.get("draft"), number_arg("team") or 0
     if deal and deal.draft.id == draft_id and team < len(deal.sides):
-        reply += _render(deal, team, _asked_way() or CARDS)
+        reply += _render(deal, team)
     return reply
 
 
@@ -85,24 +93,33 @@ def hear(draft_id: str, team: int) -> str:
 @blueprint.post("/counts/<token:draft_id>/<int:team>/finish")
 def finish(draft_id: str, team: int) -> ResponseReturnValue:
     try:
-        return redirect_to_next_step(deals.finish_side(group_id(), draft_id, team))
+        return redirect_to_next_step(deals.finish_side(group_id(), draft_id, team, phone_id()))
     except RefusedError:  # the screen works out the reasons, and drops each once it is mended
         return redirect(url_for(".show", draft_id=draft_id, team=team, by=_asked_way(), checked=1))
 
 
 @blueprint.post("/counts/<token:draft_id>/<int:team>/points")
 def finish_typed(draft_id: str, team: int) -> ResponseReturnValue:
-    """With scripts, the fields have arrived as taps by now. Without, they arrive here."""
+    """The count as a plain form, for a browser without scripts."""
     deal = find_deal(group_id(), draft_id, team)
     form = typed_form(shown_fields(deal.sides[team], deal.match.rules))
     if form.validate() and _type_in(form, draft_id, team):
         return finish(draft_id, team)
-    return _render(find_deal(group_id(), draft_id, team), team, POINTS, form), 422
+    return _render(find_deal(group_id(), draft_id, team), team, form), 422
 
 
 def _type_in(form: TypedForm, draft_id: str, team: int) -> bool:
     taps = [
-        Tap(new_token(), draft_id, team, Key.TYPE, target=name, text=text, seen=seen)
+        Tap(
+            new_token(),
+            draft_id,
+            team,
+            Key.TYPE,
+            target=name,
+            text=text,
+            seen=seen,
+            phone=phone_id(),
+        )
         for name, text, seen in form.changes()
     ]
     receipts, deal = apply_taps(group_id(), taps)
@@ -118,29 +135,31 @@ def _type_in(form: TypedForm, draft_id: str, team: int) -> bool:
     return not form.errors
 
 
-def _way_so_far(side: Side) -> str | None:
-    if any(part.is_typed(side) for part in Part):
-        return POINTS
-    return CARDS if side.laid or side.leftovers else None
-
-
 def _asked_way() -> str | None:
     way = request.args.get("by")
-    return way if way in (CARDS, POINTS) else None
+    return way if way in (CARDS, COUNT) else None
 
 
-def _render(deal: DealInProgress, team: int, way: str, form: TypedForm | None = None) -> str:
-    view = SideView(deal, team, way, checked="checked" in request.args)
-    if way == POINTS and form is None and not from_htmx():
-        form = typed_form(view.shown_fields)
-        for name, mistake in view.reading.mistakes.items() if view.checked else ():
-            add_error(form[name], mistake)
-    poll_url = url_for("entry.show", draft_id=deal.draft.id, team=team, **view.options)
+def _render(deal: DealInProgress, team: int, form: TypedForm | None = None) -> str:
+    """The page holds every team and both ways of counting, so that it works without a network."""
+    views = [SideView(deal, each, phone_id()) for each in range(len(deal.sides))]
+    view, entries = views[team], [each.entry for each in views]
+    if form is None and not from_htmx():
+        form = typed_form(shown_fields(view.side, view.rules))
     return render_live(
-        f"entry/{way}.html",
+        "entry/reply.html" if from_htmx() else "entry/show.html",
         side_revision(deal, team),
-        poll_url,
+        url_for("entry.show", draft_id=deal.draft.id, team=team),
+        deal=deal,
         record=deal.record,
+        views=views,
         view=view,
         form=form,
+        asked_way=_asked_way(),
+        way=_asked_way() or view.way_so_far or way_of_entry() or CARDS,
+        state={
+            "sides": [each.state(entries) for each in views],
+            "isOpen": deal.draft.is_open,
+            "nextUrl": next_step_url(deal),
+        },
     )

@@ -16,8 +16,6 @@ from companion.web.polling import match_revision, render_live, stop_if_shown
 
 blueprint = Blueprint("home", __name__)
 
-_NAMES_OFFERED = 12
-
 
 @blueprint.get("/")
 def index() -> ResponseReturnValue:
@@ -33,7 +31,8 @@ def index() -> ResponseReturnValue:
 
 @blueprint.route("/matches/new", methods=["GET", "POST"])
 def start() -> ResponseReturnValue:
-    form = StartForm(available_rules(group_id()))
+    last = history.latest_match(group_id())
+    form = StartForm(available_rules(group_id()), last.to_match() if last else None)
     starting = form.is_submitted() and "arrange" not in request.form
     if starting and form.validate():
         try:
@@ -41,14 +40,7 @@ def start() -> ResponseReturnValue:
             return redirect(url_for("pad.show", match_id=record.id))
         except RefusedError as error:
             form.form_errors.append(str(error))
-    recent = history.find_matches(group_id(), history.Filters()).matches
-    names = dict.fromkeys(s.player.name for m in recent for t in m.teams for s in t.seats)
-    page = render_template(
-        "start.html",
-        form=form,
-        players=known_players(group_id()),
-        recent_names=sorted(list(names)[:_NAMES_OFFERED]),
-    )
+    page = render_template("start.html", form=form, players=known_players(group_id()))
     return page, 422 if starting else 200
 
 

@@ -1,6 +1,6 @@
-"""A match's names, date, rules and place, and the list of what changed."""
+"""A match's names, date, rules, substitutes and ending, and the list of what changed."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.scoring.pad import score_match
@@ -10,7 +10,8 @@ from companion.services.house_rules import available_rules, find_rules
 from companion.services.match_editing import find_match
 from companion.services.players import known_players
 from companion.web.context import group_id
-from companion.web.forms.matches import DetailsForm
+from companion.web.forms.fields import add_error
+from companion.web.forms.matches import DetailsForm, SubstituteForm
 
 blueprint = Blueprint("match_settings", __name__, url_prefix="/matches/<int:match_id>")
 
@@ -62,6 +63,49 @@ def bin_or_restore(match_id: int, action: str) -> ResponseReturnValue:
     return _to_pad(match_id)
 
 
+@blueprint.route("/substitutes", methods=["GET", "POST"])
+def substitutes(match_id: int) -> ResponseReturnValue:
+    record = find_match(group_id(), match_id)
+    form = SubstituteForm(record.to_match())
+    if form.validate_on_submit():
+        try:
+            matches.add_substitute(group_id(), match_id, *form.to_substitute())
+            return _to_pad(match_id)
+        except RefusedError as error:
+            add_error(form.player, str(error))
+    players = known_players(group_id())
+    page = render_template(
+        "match_settings/substitutes.html", record=record, form=form, players=players
+    )
+    return page, 422 if form.is_submitted() else 200
+
+
+@blueprint.post("/substitutes/remove")
+def remove_substitute(match_id: int) -> ResponseReturnValue:
+    team, position = _chosen_team(match_id), request.form.get("position", type=int)
+    if team is not None and position is not None:
+        matches.remove_substitute(group_id(), match_id, team, position)
+    return redirect(url_for(".substitutes", match_id=match_id))
+
+
+@blueprint.route("/concede", methods=["GET", "POST"])
+def concede(match_id: int) -> ResponseReturnValue:
+    """Without a team, the concession is taken back."""
+    if request.method != "POST":
+        return render_template(
+            "match_settings/concede.html", record=find_match(group_id(), match_id)
+        )
+    matches.concede(group_id(), match_id, _chosen_team(match_id))
+    return _to_pad(match_id)
+
+
+@blueprint.post("/tie")
+def settle_tie(match_id: int) -> ResponseReturnValue:
+    """Without a team, the match stays a draw."""
+    matches.settle_tie(group_id(), match_id, _chosen_team(match_id))
+    return _to_pad(match_id)
+
+
 @blueprint.get("/changes")
 def changes(match_id: int) -> str:
     record = find_match(group_id(), match_id)
@@ -82,7 +126,17 @@ def undo(match_id: int, change_id: int) -> ResponseReturnValue:
         flash("The deal is back as it was.")
     except RefusedError as error:
         flash(str(error))
+    if number := request.form.get("deal", type=int):
+        return redirect(url_for("deals.show", match_id=match_id, number=max(number, 1)))
     return redirect(url_for(".changes", match_id=match_id))
+
+
+def _chosen_team(match_id: int) -> int | None:
+    teams = range(len(find_match(group_id(), match_id).teams))
+    team = request.form.get("team", type=int)
+    if "team" in request.form and team not in teams:
+        abort(400)
+    return team
 
 
 def _to_pad(match_id: int) -> ResponseReturnValue:

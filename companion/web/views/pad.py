@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, render_template, url_for
 
 from companion.scoring.pad import score_match
-from companion.scoring.story import comeback, turning_point
+from companion.scoring.story import comeback, in_books, margins_to_win, turning_point
 from companion.services.drafts import DealInProgress, unsaved_corrections
 from companion.services.history import latest_match
 from companion.services.match_editing import find_match, open_draft
@@ -16,7 +16,7 @@ from companion.web import charts
 from companion.web.access import Access, open_to
 from companion.web.context import from_htmx, group_id, number_arg
 from companion.web.polling import match_revision, render_live, stop_if_shown
-from companion.web.session import last_team, remember
+from companion.web.session import remember
 
 blueprint = Blueprint("pad", __name__)
 
@@ -26,13 +26,15 @@ def show(match_id: int) -> str:
     record = find_match(group_id(), match_id)
     stop_if_shown(revision := match_revision(record))
     context = _pad_context(record)
-    pad, deal = context["pad"], context["deal"]
-    context["unsaved"] = unsaved_corrections(record)
-    if deal:
-        context["team_to_count"] = _team_to_count(deal)
-        if not from_htmx():
-            remember(match=match_id)
-    if pad.finished:
+    pad = context["pad"]
+    context |= {
+        "unsaved": unsaved_corrections(record),
+        "margins": margins_to_win(pad),
+        "in_books": in_books,
+    }
+    if context["deal"] and not from_htmx():
+        remember(match=match_id)
+    if pad.finished and pad.deals and not pad.match.final_totals_only:
         context |= {
             "chart": charts.running_totals(pad),
             "bars": charts.source_bars(pad),
@@ -61,13 +63,6 @@ def watch() -> str:
     stop_if_shown(revision := match_revision(record))
     context = _pad_context(record) if record else {}
     return render_live("pad/watch.html", revision, url_for(".watch", match=match_id), **context)
-
-
-def _team_to_count(deal: DealInProgress) -> int | None:
-    """The team that this phone was at, or else one that no other phone is at."""
-    waiting = deal.still_counting()
-    choices = (last_team(deal.draft.id), deal.next_team(), *waiting)
-    return next((team for team in choices if team in waiting), None)
 
 
 def _pad_context(record: MatchRecord) -> dict[str, Any]:
