@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import click
 
-from companion.cli import data, score, serve
+from companion.cli import data, pocket, score, serve
 from companion.cli.options import UNREADABLE
 
 _OWN_OPTIONS = ("-h", "--help", "--version")
@@ -28,6 +28,7 @@ _OWN_OPTIONS = ("-h", "--help", "--version")
         data.backup,
         data.restore,
         data.group,
+        pocket.pocket,
     ],
 )
 @click.version_option(package_name="hand-and-foot-companion")

@@ -12,6 +12,7 @@ from companion.services import groups
 from companion.storage.models import Group
 from companion.web.addresses import is_loopback
 from companion.web.context import config, from_htmx, is_member
+from companion.web.edition import current_edition
 
 View = TypeVar("View", bound=Callable[..., object])
 
@@ -66,7 +67,7 @@ def _admit() -> Response | None:
         abort(403)
     if access is Access.WATCHER and request.endpoint == "home.index":
         return redirect(url_for("pad.watch"))
-    return redirect(url_for("joining.join"))
+    return redirect(url_for(current_edition().entrance))
 
 
 def _identify() -> tuple[Access, int | None]:

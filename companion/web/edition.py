@@ -15,6 +15,7 @@ from flask import Flask, abort, current_app, request
 @dataclass(frozen=True)
 class Edition:
     absent: tuple[str, ...]  # endpoints and whole blueprints
+    entrance: str  # the endpoint for a visitor whose group is not known
     start_work: Callable[[str, Callable[[], None]], None]
     frame_options: str
     frame_ancestors: str
@@ -22,12 +23,14 @@ class Edition:
 
 SERVED = Edition(
     absent=(),
+    entrance="joining.join",
     start_work=lambda name, work: Thread(target=work, name=name, daemon=True).start(),
     frame_options="DENY",
     frame_ancestors="'none'",
 )
 POCKET = Edition(
     absent=("joining", "pad.watch"),
+    entrance="pocket.choose_group",
     start_work=lambda _name, work: work(),  # Pyodide has no threads
     frame_options="SAMEORIGIN",
     frame_ancestors="'self'",  # its shell

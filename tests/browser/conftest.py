@@ -1,18 +1,88 @@
+"""A test that asks for `phone`, and for nothing that takes a server, runs in both editions."""
+
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+from companion.pocket.build.site import write_site
 from tests.support.chromium import PHONE, TABLE, launch
 from tests.support.phone import Phone
+from tests.support.pocket import Host, PocketPhone, built_files
 from tests.support.server import Server
+
+PATIENCE_MS = 30_000  # on a busy machine
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def pytest_generate_tests(metafunc):
+    names = metafunc.fixturenames
+    needs_server = "server" in names or metafunc.definition.get_closest_marker("served")
+    if "phone" in names and not needs_server:
+        metafunc.parametrize("edition", ["served", "pocket"])
+
+
+@pytest.fixture
+def edition():
+    return "served"
+
+
+@pytest.fixture
+def phone(request, edition):
+    if edition == "served":
+        return request.getfixturevalue("new_phone")()
+    return request.getfixturevalue("reused_pocket")
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield launch(playwright)
+def playwright():
+    with sync_playwright() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    return launch(playwright)
+
+
+def watch_for_faults(context, faults):
+    """Script errors and blocked resources, any of which fails the test."""
+
+    def note_blocked(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    context.set_default_timeout(PATIENCE_MS)
+    context.on("weberror", lambda fault: faults.append(fault.error))
+    context.on("console", note_blocked)
+    return context
+
+
+@pytest.fixture
+def watched():
+    contexts, faults = [], []
+
+    def watch(context):
+        contexts.append(context)
+        return watch_for_faults(context, faults)
+
+    yield watch
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def new_page(browser, watched):
+    """Each has its own cookies and storage."""
+
+    def make(**options):
+        context = browser.new_context(**{"viewport": PHONE, "has_touch": True, **options})
+        return watched(context).new_page()
+
+    return make
 
 
 @pytest.fixture
@@ -29,29 +99,55 @@ def invitation(server):
 
 
 @pytest.fixture
-def new_phone(browser, server, invitation):
-    """Each has its own cookies and storage. Any script error or blocked resource fails the test."""
-    contexts, faults = [], []
-
-    def note_blocked(message):
-        if "Content Security Policy" in message.text:
-            faults.append(message.text)
-
+def new_phone(server, invitation, new_page):
     def make(*, invited=True, **options):
-        context = browser.new_context(**{"viewport": PHONE, "has_touch": True, **options})
-        context.set_default_timeout(10_000)
-        context.on("weberror", lambda fault: faults.append(fault.error))
-        context.on("console", note_blocked)
-        contexts.append(context)
-        phone = Phone(context.new_page(), f"http://{TABLE}:{server.port}")
+        phone = Phone(new_page(**options), f"http://{TABLE}:{server.port}")
         return phone.go(invitation) if invited else phone
 
-    yield make
-    for context in contexts:
-        context.close()
-    assert faults == []
+    return make
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    write_site(folder, built_files())
+    return folder
 
 
 @pytest.fixture
-def phone(new_phone):
-    return new_phone()
+def host(site):
+    with Host(site) as running:
+        yield running
+
+
+@pytest.fixture
+def pocket(host, new_page):
+    """A phone with the pocket edition installed and running."""
+    return PocketPhone(new_page(), host).launch().until_started()
+
+
+@pytest.fixture(scope="module")
+def spare(site):
+    """A pocket phone that one test has done with and the next may have."""
+    with Host(site) as running:
+        yield SimpleNamespace(host=running, phone=None, faults=[])
+
+
+@pytest.fixture
+def reused_pocket(request, browser, spare):
+    phone, spare.phone = spare.phone, None
+    spare.faults.clear()
+    if phone:
+        phone.empty()
+    else:
+        context = watch_for_faults(
+            browser.new_context(viewport=PHONE, has_touch=True), spare.faults
+        )
+        phone = PocketPhone(context.new_page(), spare.host).launch().until_started()
+    failures = request.session.testsfailed
+    yield phone
+    if phone.can_be_reused() and request.session.testsfailed == failures:
+        spare.phone = phone
+    else:
+        phone.shell.context.close()
+    assert spare.faults == []

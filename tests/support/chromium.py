@@ -21,11 +21,22 @@ def installed_chromium():
 
 
 def launch(playwright):
-    rules = f"MAP {TABLE} 127.0.0.1, MAP {ELSEWHERE} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    return playwright.chromium.launch(
-        executable_path=installed_chromium(),
-        args=[f"--host-resolver-rules={rules}", "--disable-quic", "--no-proxy-server"],
+    return playwright.chromium.launch(**_launch_options())
+
+
+def launch_with_profile(playwright, profile):
+    """A phone's browser, whose storage is in a folder and outlasts it."""
+    return playwright.chromium.launch_persistent_context(
+        profile, viewport=PHONE, has_touch=True, **_launch_options()
     )
+
+
+def _launch_options():
+    rules = f"MAP {TABLE} 127.0.0.1, MAP {ELSEWHERE} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    return {
+        "executable_path": installed_chromium(),
+        "args": [f"--host-resolver-rules={rules}", "--disable-quic", "--no-proxy-server"],
+    }
 
 
 if __name__ == "__main__":  # `scripts/test` asks whether there is a browser

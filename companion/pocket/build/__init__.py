@@ -1,0 +1,1 @@
+"""Writing the pocket edition as a static site. None of this runs on the phone."""

@@ -1,0 +1,66 @@
+// What the pocket edition adds to each of the app's pages.
+
+const SITE = new URL("..", import.meta.url).href;
+const APP = `${SITE}app/`;
+const KINDS_OF_COPY = {
+  "before-upgrade": "Before an update",
+  "before-restore": "Before a copy was brought back",
+  damaged: "Damaged",
+};
+const shell = parent.pocket;
+
+if (!shell) location.replace(`${SITE}#/${location.href.slice(APP.length)}`);
+
+function onClick(selector, handler) {
+  document.addEventListener("click", (event) => {
+    const element = event.target.closest(selector);
+    if (element) handler(element, event);
+  });
+}
+
+// There is no network to give up on, only Python to wait for.
+document.addEventListener("htmx:configRequest", ({ detail }) => (detail.timeout = 0));
+
+// Nothing polls, so a page that delivers taps from before looks once for what they changed.
+if (Object.keys(localStorage).some((key) => key.startsWith("tap:"))) {
+  const refresh = () => document.querySelector("#poller")?.dispatchEvent(new Event("poll"));
+  document.addEventListener("taps:settled", () => setTimeout(refresh));
+}
+
+// A browser fetches such a link past the service worker.
+onClick(`a[download][href^="/"]`, (link, event) => {
+  event.preventDefault();
+  location.assign(link.href);
+});
+
+onClick("[data-save-copy]", async (button, event) => {
+  event.preventDefault();
+  if (await shell.saveCopy()) button.form.submit();
+});
+
+async function listEarlierCopies(section) {
+  const names = await shell.listCopies();
+  for (const name of names.reverse()) {
+    const [, day, hour, minute, kind] = name.match(/^(.{10})-(\d\d)(\d\d)[\d-]+(.+)\.sqlite$/);
+    const row = section.querySelector("template").content.firstElementChild.cloneNode(true);
+    const time = new Date(`${day}T${hour}:${minute}`);
+    row.querySelector("[data-kind]").textContent = KINDS_OF_COPY[kind] ?? kind;
+    row.querySelector("[data-time]").textContent =
+      time.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    row.querySelector("button").addEventListener("click", () => upload(name));
+    section.append(row);
+  }
+  section.hidden = names.length === 0;
+}
+
+/** As if the player had chosen it as a file. */
+async function upload(name) {
+  const chosen = new DataTransfer();
+  chosen.items.add(new File([await shell.readCopy(name)], name));
+  const field = document.querySelector("input[type=file]");
+  field.files = chosen.files;
+  field.form.submit();
+}
+
+const earlierCopies = document.querySelector("#earlier-copies");
+if (earlierCopies) listEarlierCopies(earlierCopies);

@@ -1,0 +1,107 @@
+"""The pages that only the pocket edition has: saving a copy, and bringing one back."""
+
+from datetime import datetime
+from typing import Any
+
+from flask import Blueprint, flash, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from companion.formats.reading import LARGEST_FILE
+from companion.pocket import copies
+from companion.services import groups
+from companion.services.errors import RefusedError
+from companion.storage.models import now
+from companion.web import LARGEST_REQUEST
+from companion.web.access import Access, let_in, open_to
+from companion.web.context import config, group_id
+
+blueprint = Blueprint("pocket", __name__, template_folder="templates")
+
+MANY_UNSAVED = 3  # finished matches, which is an evening or two
+_LONG_AGO = datetime.fromisoformat("1900-01-01")
+
+
+@blueprint.url_value_preprocessor
+def allow_large_upload(endpoint: str | None, _values: dict[str, Any] | None) -> None:
+    if endpoint == "pocket.receive":
+        request.max_content_length = LARGEST_FILE + LARGEST_REQUEST
+
+
+@blueprint.app_template_global()
+def many_unsaved_matches() -> int:
+    """How many were finished since the last copy, or 0 while those are few."""
+    count = copies.count_finished_since(group_id(), _saved_at() or _LONG_AGO)
+    return count if count >= MANY_UNSAVED else 0
+
+
+@blueprint.get("/copies")
+def index() -> str:
+    return _render_index()
+
+
+@blueprint.post("/copies/saved")
+def note_saved() -> ResponseReturnValue:
+    """The shell makes the copy, so that it can be had without Python too."""
+    session["saved_at"] = now().isoformat()
+    flash("The copy is made. Keep it somewhere other than this phone.")
+    return redirect(url_for("history.index"))
+
+
+@blueprint.post("/copies")
+def receive() -> ResponseReturnValue:
+    file = request.files.get("file")
+    if not file:
+        return _render_index("Choose a file first."), 422
+    try:
+        copies.receive_copy(config(), file.filename or "", file.read())
+    except RefusedError as error:
+        return _render_index(str(error)), 422
+    return replace() if copies.is_empty() else redirect(url_for(".show_received"))
+
+
+@blueprint.get("/copies/received")
+def show_received() -> str:
+    theirs, ours = copies.groups_in_copy(config()), copies.count_matches(group_id())
+    return render_template("pocket/received.html", theirs=theirs, ours=ours)
+
+
+@blueprint.post("/copies/received/<int:their_group_id>/add")
+def add(their_group_id: int) -> ResponseReturnValue:
+    upload = copies.upload_matches_of_copy(config(), their_group_id, group_id())
+    return redirect(url_for("files.show_import", import_id=upload.id))
+
+
+@blueprint.post("/copies/received/replace")
+def replace() -> ResponseReturnValue:
+    copies.replace_with_copy(config())
+    session.clear()
+    session["saved_at"] = now().isoformat()
+    if groups.only_group() is None:
+        return redirect(url_for(".choose_group"))
+    flash("The copy is brought back.")
+    return redirect(url_for("history.index"))
+
+
+@blueprint.route("/group", methods=["GET", "POST"])
+@open_to(Access.STRANGER)
+def choose_group() -> ResponseReturnValue:
+    """A served app's backup may hold several groups. The phone keeps all, and shows one."""
+    every_group = groups.all_groups()
+    for group in every_group:
+        if request.form.get("group") == str(group.id):
+            let_in(group)
+            return redirect(url_for("history.index"))
+    return render_template("pocket/groups.html", groups=every_group)
+
+
+def _saved_at() -> datetime | None:
+    return datetime.fromisoformat(session["saved_at"]) if "saved_at" in session else None
+
+
+def _render_index(problem: str = "") -> str:
+    return render_template(
+        "pocket/copies.html",
+        problem=problem,
+        saved_at=_saved_at(),
+        has_groups=groups.only_group() is None,
+    )

@@ -1,0 +1,97 @@
+"""Scores going out of the phone, and into it."""
+
+import json
+
+from playwright.sync_api import expect
+
+from companion.formats.files import read_file
+from tests.support.cards import CASES
+from tests.support.database import RELEASED, filled_database, rows
+from tests.support.pocket import PocketPhone
+from tests.support.server import Server
+
+SHARE_SHEET = """
+navigator.canShare = () => true;
+navigator.share = async ({ files: [file] }) => {
+  if (window.turnDown) throw new DOMException("Turned down", "AbortError");
+  window.shared = { name: file.name, start: await file.slice(0, 15).text() };
+};
+Object.defineProperty(navigator, "userActivation", { value: { isActive: false } });
+"""
+
+
+def test_a_backup_goes_from_the_served_app_to_the_phone_and_back_whole(pocket, tmp_path):
+    backup = tmp_path / "served.sqlite"
+    Server(filled_database(tmp_path / "first").data_dir).run("backup", backup)
+    pocket.open_copy(backup)
+    pocket.sees("Which group is yours?")
+    pocket.tap("Home")
+    pocket.sees("History")
+
+    phone = pocket.reopen().until_started()
+    second = Server(tmp_path / "second")
+    second.run("restore", phone.save_copy(tmp_path / "pocket.sqlite"))
+    assert rows(second.data / "companion.sqlite") == rows(backup)
+    assert rows(backup)["deals"]
+
+
+def test_exports_go_both_ways_and_nothing_is_brought_in_twice(pocket, tmp_path):
+    def read(path):
+        pocket.go("/files").find("input[type=file]").set_input_files(path)
+        pocket.tap("Read the file")
+
+    workbook = RELEASED / "0001/export.xlsx"
+    count = len(read_file(workbook.read_bytes()).matches)
+    read(workbook)
+    pocket.tap(f"Import {count} matches")
+    pocket.sees(f"Imported {count} matches")
+
+    server = Server(tmp_path / "served")
+    for kind in ("xlsx", "csv", "json"):
+        link = pocket.go("/files").find(f"a[href$='export.{kind}']")
+        export = pocket.download(tmp_path / f"export.{kind}", link.click)
+        assert pocket.path == "/files"
+        server.run("import", export)
+        read(export)
+        pocket.sees("nothing new")
+    assert json.loads(server.run("export")) == json.loads(export.read_bytes())
+
+    read(CASES.parent / "sheets/row-per-deal.csv")
+    pocket.sees("5,380")
+
+
+def test_replaced_scores_are_set_aside_and_can_be_added_again(pocket, tmp_path):
+    empty = pocket.save_copy(tmp_path / "empty.sqlite")
+    pocket.start_match()
+    pocket.open_copy(empty)
+    pocket.tap("Replace my scores")
+    pocket.sees("The copy is brought back")
+    expect(pocket.find("body")).not_to_contain_text("Ann & Cal")
+
+    pocket.start_match(("Eve", "Flo", "Gus", "Hal"))
+    pocket.go("/copies").tap("Open it")
+    pocket.tap("Add its matches")
+    pocket.tap("Import 1 match")
+    pocket.sees("Imported 1 match")
+    pocket.go("/history").sees("Ann & Cal")
+    pocket.sees("Eve & Flo")
+
+
+def test_a_phone_gets_the_share_sheet_and_a_copy_turned_down_does_not_count(host, new_page):
+    page = new_page(is_mobile=True)
+    page.add_init_script(SHARE_SHEET)
+    phone = PocketPhone(page, host).launch().until_started()
+    page.evaluate("window.turnDown = true")
+    phone.go("/copies").tap("Save a copy")
+    phone.press("Save or send it")
+    expect(page.locator("#file-ready")).to_be_hidden()
+    phone.page.reload()
+    expect(phone.find("body")).not_to_contain_text("Last copy")
+
+    page.evaluate("window.turnDown = false")
+    phone.tap("Save a copy")
+    phone.press("Save or send it")
+    phone.sees("The copy is made")
+    shared = page.evaluate("window.shared")
+    assert (shared["name"][-7:], shared["start"]) == (".sqlite", "SQLite format 3")
+    phone.go("/copies").sees("Last copy")

@@ -1,0 +1,102 @@
+"""`companion pocket`, and the site that it writes."""
+
+import gzip
+import hashlib
+import json
+import re
+import tarfile
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+
+from companion.cli import main
+from companion.pocket.build import libraries, runtime, site, tools
+from tests.support.pocket import built_files
+
+PACKAGE = Path(site.__file__).parents[2]
+SMALL = {"index.html": b"<p>", "service-worker.js": b"//", "python/app.tar": b"one"}
+
+
+def names_in(folder):
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.slow
+def test_the_command_writes_a_whole_site_of_at_most_10_mb(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(site, "site_files", built_files)
+    assert main(["pocket", str(tmp_path / "new/site")]) == 0
+    folder = tmp_path / "new/site"
+    files = json.loads((folder / "build.json").read_bytes())["files"]
+    for name, file in files.items():
+        content = gzip.decompress((folder / f"packed/{file['sha256']}.bin").read_bytes())
+        assert (content, hashlib.sha256(content).hexdigest()) == (
+            built_files()[name],
+            file["sha256"],
+        )
+    size = sum(path.stat().st_size for path in (folder / "packed").iterdir())
+    assert size <= 10_000_000
+    assert f"{size / 1e6:.1f} MB" in capsys.readouterr().out
+    for address in re.findall(r'(?:href|src)="([^"]+)', (folder / "index.html").read_text("utf-8")):
+        assert (folder / address).exists()
+    for icon in json.loads((folder / "app.webmanifest").read_bytes())["icons"]:
+        assert (folder / icon["src"]).is_file()
+
+
+@pytest.mark.slow
+def test_the_site_has_the_whole_app_and_a_licence_for_all_that_it_bundles():
+    files = built_files()
+    with tarfile.open(fileobj=BytesIO(files["python/companion.tar"])) as archive:
+        bundled = {name.removeprefix("companion/") for name in archive.getnames()}
+    for pattern in ("templates/**/*.html", "storage/migrations/versions/*.py", "static/**/*.css"):
+        assert {path.relative_to(PACKAGE).as_posix() for path in PACKAGE.glob(pattern)} <= bundled
+    assert "formats/xlsx.pyc" in bundled
+
+    licensed = re.findall(r"=\n(\S+).*\n=", files["licences.txt"].decode())
+    archives = {Path(name).stem for name in files if name.startswith("python/")}
+    assert {"flask", "openpyxl", "defusedxml", "charset-normalizer", "alembic"} <= archives
+    assert archives - {"companion"} | {"pyodide"} <= {name.lower() for name in licensed}
+    assert any("htmx" in name for name in licensed)
+
+
+def test_a_new_build_replaces_the_old_and_leaves_other_files_alone(tmp_path):
+    (tmp_path / "CNAME").write_text("mine")
+    site.write_site(tmp_path, SMALL | {"shell/old.js": b"old"})
+    site.write_site(tmp_path, SMALL | {"python/app.tar": b"two"})
+    packed = {f"packed/{hashlib.sha256(content).hexdigest()}.bin" for content in (b"<p>", b"two")}
+    assert names_in(tmp_path) == {"CNAME", "build.json", "index.html", "service-worker.js", *packed}
+
+
+@pytest.mark.parametrize(("name", "message"), [("", "is a file"), ("index.html", "another site")])
+def test_it_overwrites_nothing_of_anybody_else(tmp_path, capsys, name, message):
+    theirs = tmp_path / "site" / name
+    theirs.parent.mkdir(exist_ok=True)
+    theirs.write_text("theirs")
+    assert main(["pocket", str(tmp_path / "site")]) == 2
+    assert message in capsys.readouterr().err
+    assert theirs.read_text() == "theirs"
+
+
+def test_a_missing_node_is_said_in_one_line(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert main(["pocket", str(tmp_path / "site")]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "Install Node.js" in line
+    assert names_in(tmp_path) == set()
+
+
+def test_a_runtime_with_another_checksum_is_never_used(tmp_path, monkeypatch):
+    monkeypatch.setattr(tools, "user_cache_path", lambda *_, **__: tmp_path)
+    (tmp_path / f"pyodide-{runtime.VERSION}.tgz").write_bytes(b"spoilt in the cache")
+    monkeypatch.setattr(runtime, "_download", lambda: b"spoilt on the way")
+    with pytest.raises(tools.BuildError, match="wrong checksum"):
+        runtime.fetch_runtime()
+
+
+def test_the_libraries_are_the_locked_ones_without_their_compiled_parts():
+    lock = (PACKAGE.parent / "uv.lock").read_text("utf-8")
+    found = libraries.locked_libraries()
+    for library in found:
+        assert f'name = "{library.name}"\nversion = "{library.version}"' in lock
+        assert not [name for name in library.files if name.endswith((".so", ".pyd"))]
+    assert {"markupsafe", "waitress", "pytest"} & {each.name for each in found} == {"markupsafe"}
