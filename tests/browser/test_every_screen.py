@@ -50,51 +50,56 @@ def scoring_screens(phone):
     phone.start_match(LONG_NAMES)
     pad = phone.path
     yield "pad-empty", phone
-    phone.tap("Score deal 1")
-    yield "keypad-empty", phone
+    yield "cards-empty", phone.score_deal()
     phone.keys("4")
+    phone.went_out()
     phone.finish()
-    yield "keypad-refused", phone
-    phone.keys("undo")
+    phone.sees("Table ruling", "#notice")
+    yield "cards-refused", phone
+    phone.keys("undo", "undo")
     phone.enter_cards(DEALS[0].entries[0])
     phone.has_total("2,960")
-    yield "keypad", phone
+    yield "cards", phone
     phone.finish()
-    phone.fill("Or say it, with your keyboard’s microphone", "clean queens, left over a three")
+    phone.tap("Say it")
+    phone.find("#said").fill("clean queens, left over a three")
     phone.tap("Show")
     phone.sees("red or black", "#heard")
-    yield "keypad-question", phone
+    yield "words-question", phone
     phone.find("#said").fill("no red threes")
     phone.tap("Show")
     phone.sees("Those words add nothing", "#heard")
-    yield "keypad-nothing-said", phone
+    yield "words-nothing-said", phone
     phone.tap("Clear them")
     expect(phone.find("#said")).to_be_empty()
-    phone.tap("Type points instead")
-    yield "typed-empty", phone
-    phone.type_points(DEALS[0].entries[1])
-    phone.fill("Points left over", "1o5")
-    phone.sees("1o5", "#bar")
-    yield "typed-slip", phone
+    phone.enter_count(DEALS[0].entries[1])
+    phone.has_total("2,040")
+    yield "count", phone
+    phone.fill("Left over", "1o5")
+    phone.sees("1o5", "#notice")
+    yield "count-slip", phone
+    phone.fill("Left over", "105")
+    phone.touch(phone.find("#more > summary"))
+    yield "count-more", phone
+    phone.tap("Done")
     phone.finish()
-    yield "typed-refused", phone
-    phone.fill("Points left over", "105")
-    phone.finish()
-    phone.unfold("The cards")
+    phone.unfold("How it adds up")
     yield "deal", phone
-    phone.go(pad).tap("Score deal 2")
-    phone.type_points(DEALS[2].entries[0])
+    phone.go(pad).score_deal().enter_count(DEALS[2].entries[0])
     phone.finish()
-    yield "pad", phone.go(pad)
+    phone.go(pad).sees("ready")
+    yield "pad", phone
+    phone.menu("Totals from paper")
+    yield "totals", phone
     yield "watch", phone.go("/watch")
-    phone.go(pad).tap("Score deal 2")
-    phone.type_points(DEALS[2].entries[1])
+    phone.go(pad).score_deal().enter_count(DEALS[2].entries[1])
     phone.finish()
+    phone.sees("Did the stock run out?")
     yield "review", phone
     phone.tap("No, Margaret & Walter went out")
     phone.unfold("It really happened")
     yield "ruling", phone
-    for page in ("changes", "details", "rules?rules=five-books"):
+    for page in ("changes", "details", "substitutes", "concede", "rules?rules=five-books"):
         yield f"match-{page.partition('?')[0]}", phone.go(f"{pad}/{page}")
 
 

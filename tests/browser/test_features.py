@@ -7,7 +7,7 @@ from tests.support.phone import PLAYERS
 from tests.support.server import Server
 
 (REFERENCE,) = case("reference-deal")[0].deals
-SAY = "Or say it, with your keyboard’s microphone"
+SAY = "Type it, or use your keyboard’s microphone"
 
 
 def test_a_first_visit_transfers_at_most_120_kb(new_phone, invitation):
@@ -25,7 +25,7 @@ def test_a_first_visit_transfers_at_most_120_kb(new_phone, invitation):
 def test_the_keypad_explains_a_refused_key_and_keeps_the_newest_cards_in_view(phone):
     phone.at_the_keypad()
     phone.keys("K", "2", "2", "2")
-    phone.sees("A meld of 7 takes at most 2", "#refusal")
+    phone.sees("A meld of 7 takes at most 2", "#notice")
     phone.has_total("390")
     phone.keys("undo")
     phone.has_total("380")
@@ -34,7 +34,7 @@ def test_the_keypad_explains_a_refused_key_and_keeps_the_newest_cards_in_view(ph
     phone.keys("9")
     expect(phone.find("[data-key='9'] small")).to_have_text("+1")
     expect(phone.find("[data-key='10'] small")).to_have_text("×3")
-    expect(phone.find("#meld-6")).to_be_in_viewport(ratio=1)
+    expect(phone.find("#meld-0-6")).to_be_in_viewport(ratio=1)
 
 
 def test_the_reference_deal_as_two_sentences(phone):
@@ -51,6 +51,7 @@ def test_the_reference_deal_as_two_sentences(phone):
             "1,005",
         ),
     ):
+        phone.tap("Say it")
         phone.fill(SAY, sentence)
         phone.tap("Show")
         phone.sees("Is this right?")
@@ -63,12 +64,13 @@ def test_the_reference_deal_as_two_sentences(phone):
 
 def test_words_that_are_not_added_yet_are_kept_and_block_saving(phone):
     phone.at_the_keypad()
+    phone.tap("Say it")
     phone.fill(SAY, "clean kings, clean fives, clean aces, clean jacks, four nines, three sixes")
-    phone.tap("Ben & Dot")
+    phone.tap("Close")
+    phone.show_team(2)
     expect(phone.find("#said")).to_be_empty()
-    phone.tap("Ann & Cal")
-    phone.touch(phone.find("#finish-button"))
-    phone.sees("Your words are not added yet", "#refusal")
+    phone.show_team(1)
+    phone.finish()
     phone.sees("Is this right?")
     phone.tap("Add these")
     phone.has_total("2,370")
@@ -80,9 +82,9 @@ def test_words_that_are_not_added_yet_are_kept_and_block_saving(phone):
 def test_a_refused_side_leads_through_the_other_team_to_a_table_ruling(phone):
     phone.at_the_keypad()
     phone.keys("K", "Q")
-    phone.tap("Went out")
+    phone.went_out()
     phone.finish()
-    phone.tap("It really happened? Make a table ruling")
+    phone.tap("Table ruling")
     phone.tap("Go on with Ben & Dot")
     phone.enter_cards(REFERENCE.entries[1])
     phone.finish()
@@ -146,12 +148,12 @@ def test_a_correction_replaces_the_deal_on_saving_and_can_be_undone(phone):
     phone.start_match()
     phone.play_deal(REFERENCE)
     phone.tap("Correct")
-    phone.touch(phone.find("#meld-3"))
+    phone.touch(phone.find("#meld-0-3"))
     phone.keys("one_less")
     phone.has_total("1,910")
     phone.finish()
     expect(phone.find(".sides h2 b")).to_have_text(["1,910", "1,005"])
-    phone.go("/").tap("What changed")
+    phone.go("/").menu("What changed")
     phone.tap("Undo this")
     phone.sees("Deal 1 put back: was 1,910 and 1,005, now 1,920 and 1,005")
 
@@ -173,10 +175,12 @@ def test_house_rules_are_made_and_a_match_of_three_is_played_by_them(phone):
     expect(phone.find("#players-0")).to_have_value("Ann")
     phone.seat(PLAYERS[:3])
     for _ in range(2):
-        phone.touch(phone.find("#score-deal"))
+        phone.score_deal()
         phone.keys("K", "one_more", "A", "2")
+        phone.touch(phone.find("#more > summary"))
         phone.tap("Perfect cuts: one more")
-        phone.tap("Went out")
+        phone.tap("Done")
+        phone.went_out()
         phone.has_total("1,220")
         phone.finish()
         for rank in ("Q", "J"):
@@ -205,7 +209,7 @@ def test_typed_points_work_without_scripts(new_phone):
     page = phone.go("/matches/new").page
     for seat, name in enumerate(PLAYERS, 1):
         phone.fill(f"Player {seat}", name)
-    for name in ("Start the match", "Score deal 1", "Type points instead"):
+    for name in ("Start the match", "Score deal 1"):
         page.get_by_text(name).click()
     for numbers in ((2, 1, 2, "70+35+170+40+35", "-30"), (1, 1, 1, " 215 ", 110)):
         for name, number in zip(
@@ -237,7 +241,7 @@ def test_a_deal_can_be_entered_with_the_keyboard_alone(phone):
     phone.page.keyboard.type("qt*")
     phone.page.keyboard.press("Backspace")
     phone.has_total("355")
-    press("Next: Ben & Dot")
+    press("Next team")
     phone.sees("Ben & Dot", "h1")
 
 

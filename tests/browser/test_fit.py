@@ -49,5 +49,5 @@ def test_a_match_of_eight_prints_on_one_page(phone, server):
 
 def test_a_long_name_stays_in_one_piece_on_a_pad_of_four(phone, server):
     import_match_of(server, *LONG_NAMES)
-    names = phone.go("/matches/1").find(".pad thead span")
+    names = phone.go("/matches/1").find(".pad tbody th")
     assert names.evaluate_all(LINES_OF_EACH) == [1, 1, 1, 1]

@@ -74,14 +74,32 @@ def test_taps_made_offline_are_delivered_after_the_page_was_closed(phone):
     phone.go(keypad).has_total("470")
 
 
-def test_finishing_waits_behind_the_taps(phone):
+def test_both_teams_are_counted_without_a_network_and_saved_when_it_returns(phone):
     phone.at_the_keypad().page.context.set_offline(True)
     phone.enter_cards(REFERENCE.entries[0])
-    phone.touch(phone.find("#finish-button"))
-    phone.sees("Sending…")
-    phone.page.context.set_offline(False)
+    phone.finish()
     phone.sees("Ben & Dot", "h1")
-    phone.go("/").sees("1,920")
+    phone.enter_count(REFERENCE.entries[1])
+    phone.finish()
+    phone.sees("Saving…")
+    phone.page.context.set_offline(False)
+    expect(phone.find(".sides h2 b")).to_have_text(["1,920", "1,005"])
+
+
+def test_without_a_network_every_counter_moves(phone):
+    phone.at_the_keypad().page.context.set_offline(True)
+    phone.keys("R3", "R3")
+    expect(phone.find("#red-threes-0")).to_contain_text("×2")
+    phone.show_team(2)
+    phone.use_way("Count")
+    for name in ("Clean books", "Clean books", "Dirty books", "Red threes"):
+        phone.tap(f"{name}: one more")
+    phone.tap("Clean books: one less")
+    phone.digits(215)
+    expect(phone.find("[data-counter]")).to_have_text(["1", "1", "0", "1"])
+    expect(phone.find("#meld_points")).to_have_value("215")
+    phone.page.context.set_offline(False)
+    phone.has_total("1,115")
 
 
 def test_taps_for_a_closed_deal_change_no_score_and_are_shown_to_their_owner(new_phone):
@@ -112,8 +130,8 @@ def test_a_reload_keeps_cards_selection_and_typing(phone):
     phone.page.reload()
     phone.keys("Joker")
     phone.has_total("1,040")
-    phone.tap("Type points instead")
-    phone.fill("Points left over", "10+20+")
+    phone.use_way("Count")
+    phone.fill("Left over", "10+20+")
     phone.all_kept()
     phone.page.reload()
     expect(phone.find("#left_points")).to_have_value("10+20+")

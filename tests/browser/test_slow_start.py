@@ -18,42 +18,31 @@ def before_the_scripts(phone, path):
     phone.page.wait_for_load_state()
 
 
-def test_keys_and_words_wait_until_they_can_be_kept(phone):
-    controls = [phone.find("#said"), phone.find(".say button"), phone.find("[data-key=K]")]
-    with before_the_scripts(phone, phone.at_the_keypad().path):
-        for control in controls:
-            expect(control).to_be_disabled()
-    for control in controls:
-        expect(control).to_be_enabled()
-
-
-def test_points_typed_early_are_counted_and_kept(phone):
-    with before_the_scripts(phone, phone.at_the_keypad().path + "?by=points"):
-        phone.fill("Points of all melded cards", 350)
-        phone.page.get_by_label("Went out").check()
-    phone.has_total("450")
-    phone.page.reload()
-    expect(phone.find("#meld_points")).to_have_value("350")
-
-
-def test_going_back_does_not_pass_an_old_tick_off_as_an_early_one(phone):
+def test_counting_waits_until_taps_can_be_kept(phone):
     keypad = phone.at_the_keypad().path
-    phone.tap("Type points instead")
-    phone.page.get_by_label("Went out").check()
+    for way, control in (("cards", "[data-key=K]"), ("points", "#meld_points")):
+        with before_the_scripts(phone, f"{keypad}?by={way}"):
+            expect(phone.find(control)).to_be_hidden()
+        expect(phone.find(control)).to_be_visible()
+
+
+def test_going_back_does_not_bring_back_an_old_tick(phone):
+    keypad = phone.at_the_keypad().path
+    phone.went_out()
     phone.has_total("100")
-    phone.go(keypad + "?by=cards").tap("Went out")
+    phone.go(keypad + "?by=cards").went_out()
     phone.has_total("0")
     phone.page.go_back()
     expect(phone.page.get_by_label("Went out")).not_to_be_checked()
     phone.has_total("0")
 
 
-def test_early_typing_follows_on_from_keystrokes_that_still_wait(phone):
-    typed = phone.at_the_keypad().path + "?by=points"
-    phone.go(typed).page.route("**/taps*", lambda route: route.abort())
-    phone.fill("Points of all melded cards", 35)
-    with before_the_scripts(phone, typed):
-        phone.fill("Points of all melded cards", 350)
+def test_typing_follows_on_from_keystrokes_that_still_wait(phone):
+    phone.at_the_keypad().use_way("Count")
+    phone.page.route("**/taps*", lambda route: route.abort())
+    phone.digits(35)
+    phone.page.reload()
+    phone.digits(0)
     phone.page.unroute("**/taps*")
     phone.has_total("350")
 

@@ -1,5 +1,6 @@
 """Several phones at one table."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.cards import CASES, case
@@ -79,13 +80,13 @@ def test_a_phone_joins_by_typing_the_short_code(new_phone):
 
 def test_both_teams_going_out_at_once_yields_one(new_phone):
     phones = two_phones(new_phone)
-    at_the_same_moment(phones, "**/taps*", "#went-out")
+    at_the_same_moment(phones, "**/taps*", "#went_out")
     for phone in phones:
         expect(phone.find("#kept")).not_to_contain_text("waiting")
-    out, other = sorted(phones, key=lambda phone: phone.find("#refusal").inner_text())
-    other.sees("is already ticked for", "#refusal")
-    expect(out.find("#went-out")).to_have_attribute("aria-pressed", "true")
-    expect(other.find("#went-out")).to_have_attribute("aria-pressed", "false")
+    out, other = sorted(phones, key=lambda phone: phone.find("#notice").is_visible())
+    other.sees("is already ticked for", "#notice")
+    expect(out.find("#went_out")).to_be_checked()
+    expect(other.find("#went_out")).not_to_be_checked()
 
 
 def test_two_phones_finishing_at_once_close_one_deal(new_phone):
@@ -93,7 +94,7 @@ def test_two_phones_finishing_at_once_close_one_deal(new_phone):
     for phone, entry in zip(phones, REFERENCE.entries, strict=True):
         phone.enter_cards(entry)
         phone.all_kept()
-    at_the_same_moment(phones, "**/finish*", "#finish-button")
+    at_the_same_moment(phones, "**/taps*", "#finish-button")
     for phone in phones:
         phone.sees("lead by 915")
     phones[0].go("/matches/1/changes")
@@ -109,7 +110,7 @@ def test_the_question_about_the_stock_follows_the_other_phone(new_phone):
     for phone in (other, asked):
         phone.finish()
     asked.sees("Did the stock run out?")
-    other.go(keypad).tap("Went out")
+    other.go(keypad).went_out()
     asked.sees("Not finished")
     other.finish()
     asked.sees("Deal 1 is saved")
@@ -128,29 +129,37 @@ def test_two_phones_share_a_team_and_keep_their_own_tab_and_undo(new_phone):
     expect(books.find("[data-tab=books]")).to_have_attribute("aria-pressed", "true")
 
 
-def test_colliding_typed_points_show_both_values_to_the_later_phone(new_phone):
-    first, later = two_phones(new_phone, sides=(1, 1))
-    for phone in (first, later):
-        phone.tap("Type points instead")
-    later.find("#meld_points").focus()
-    first.fill("Points left over", 30)
-    first.fill("Points of all melded cards", 350)
-    later.has_total("320")
-    expect(later.find("#left_points")).to_have_value("30")
-    expect(later.find("#meld_points")).to_be_focused()
+def test_two_phones_that_begin_at_once_get_a_team_each(new_phone):
+    first = new_phone()
+    first.start_match()
+    phones = (first, new_phone())
+    at_the_same_moment(phones, "**/begin", "#score-deal")
+    teams = {phone.find("#team-name").inner_text() for phone in phones}
+    assert teams == {"Ann & Cal", "Ben & Dot"}
 
-    later.page.keyboard.type("355")
-    later.sees("another phone entered 350, and you entered 355")
-    later.has_total("320")
-    later.tap("Use 355")
-    first.has_total("325")
+
+@pytest.mark.parametrize("way", ["enter_cards", "enter_count"])
+@pytest.mark.parametrize(("choice", "total"), [("This", "1,005"), ("The other", "1,920")])
+def test_a_team_that_was_counted_twice_is_chosen_and_never_added(new_phone, way, choice, total):
+    online, offline = two_phones(new_phone, sides=(1, 1))
+    offline.page.context.set_offline(True)
+    getattr(offline, way)(RIGHT)
+    online.enter_cards(LEFT)
+    online.all_kept()
+    offline.page.context.set_offline(False)
+    for phone in (online, offline):
+        phone.sees("Counted twice. Which is right?")
+        expect(phone.find(".count-choice b")).to_have_text(["1,920", "1,005"])
+        expect(phone.find("#finish-button")).to_be_hidden()
+    offline.touch(offline.find(".count-choice").filter(has_text=f"{choice} phone"))
+    online.has_total(total)
 
 
 def test_a_redraw_leaves_unchanged_melds_alone_and_ends_as_a_fresh_page_would(new_phone):
     phone, other = two_phones(new_phone, sides=(1, 1))
     other.keys("K", "Q", "J")
     phone.has_total("1,710")
-    kings = phone.find("#meld-0").element_handle()
+    kings = phone.find("#meld-0-0").element_handle()
     other.keys("remove")
     other.tap("Left over")
     other.keys("4", "4", "A")
@@ -160,9 +169,9 @@ def test_a_redraw_leaves_unchanged_melds_alone_and_ends_as_a_fresh_page_would(ne
     phone.has_total("1,200")
 
     assert kings.evaluate("meld => meld.isConnected")
-    redrawn = phone.find("#live").inner_html()
+    redrawn = phone.find("#felt-0").inner_html()
     phone.page.reload()
-    assert redrawn.split() == phone.find("#live").inner_html().split()
+    assert redrawn.split() == phone.find("#felt-0").inner_html().split()
 
 
 def test_the_keypad_gives_way_when_another_phone_saves_the_deal(new_phone):
@@ -172,7 +181,6 @@ def test_the_keypad_gives_way_when_another_phone_saves_the_deal(new_phone):
         scorer.finish()
     idle.sees("Deal 1 has been finished on another phone")
     expect(idle.find(".dock")).to_be_hidden()
-    expect(idle.find("#said")).to_be_hidden()
     idle.tap("See the scores")
     idle.sees("lead by 915")
 
@@ -193,7 +201,7 @@ def test_a_change_elsewhere_does_not_eat_a_slow_press(new_phone):
     slow, other = two_phones(new_phone, sides=(1, 1))
     slow.keys("K", "Q")
     slow.has_total("1,140")
-    slow.find("#meld-0").hover()
+    slow.find("#meld-0-0").hover()
     slow.page.mouse.down()
     other.keys("J")
     other.all_kept()
@@ -201,7 +209,7 @@ def test_a_change_elsewhere_does_not_eat_a_slow_press(new_phone):
         pass
     slow.page.mouse.up()
     slow.has_total("1,710")
-    expect(slow.find("#meld-0")).to_have_attribute("aria-pressed", "true")
+    expect(slow.find("#meld-0-0")).to_have_attribute("aria-pressed", "true")
 
 
 def test_outsiders_read_and_change_nothing(new_phone, server):
@@ -216,7 +224,8 @@ def test_outsiders_read_and_change_nothing(new_phone, server):
     tv.sees("Ann & Cal")
 
     for phone in (ousted, tv, stranger):
-        for path in ("/", "/matches/1", keypad, "/history", "/invite", "/export.json"):
+        assert phone.go("/").path == ("/watch" if phone is tv else "/join")
+        for path in ("/matches/1", keypad, "/history", "/invite", "/export.json"):
             assert phone.go(path).path == "/join"
         status = phone.page.evaluate(
             """async () => {

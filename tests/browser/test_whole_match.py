@@ -1,24 +1,21 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.cards import case
+from tests.support.phone import PLAYERS, card_taps, count_taps
+from tests.support.webkit import webkit_phone
 
-(REFERENCE,) = case("reference-deal")[0].deals
 BY_CARD, BY_POINTS = case("whole-match")
 
 
-def test_a_whole_match_by_keypad_and_by_points_survives_a_restart(phone, server):
-    def type_points(entry):
-        if phone.find("#keys").count():
-            phone.tap("Type points instead")
-        phone.type_points(entry)
-
-    for match, enter in ((BY_CARD, phone.enter_cards), (BY_POINTS, type_points)):
+def test_a_whole_match_by_cards_and_by_count_survives_a_restart(phone, server):
+    for match, enter in ((BY_CARD, phone.enter_cards), (BY_POINTS, phone.enter_count)):
         phone.start_match()
         for deal in match.deals:
             phone.play_deal(deal, enter)
             phone.touch(phone.find("#onward"))
         expect(phone.find(".pad tfoot td")).to_have_text(["6,455", "10,880"])
-        phone.sees("Ben & Dot win by 4,425")
+        phone.sees("Ben & Dot win", "#result")
         expect(phone.find("#score-deal")).to_have_count(0)
 
     server.stop()
@@ -28,14 +25,41 @@ def test_a_whole_match_by_keypad_and_by_points_survives_a_restart(phone, server)
         ["Ann & Cal 6,455", "Ben & Dot won 10,880"] * 2
     )
     phone.touch(phone.find(".matches a").last)
-    phone.unfold("Deal 2")
+    phone.touch(phone.find("#score-2-2"))
+    phone.touch(phone.find(".side summary").last)
     expect(phone.page.get_by_role("img", name="5 deuces and 2 jokers")).to_be_visible()
 
 
-def test_the_reference_deal_takes_at_most_42_taps_and_no_scrolling(phone):
+@pytest.mark.parametrize(("way", "most_taps"), [("enter_cards", 56), ("enter_count", 30)])
+def test_a_full_size_deal_takes_few_taps_and_no_scrolling(phone, way, most_taps):
+    """From Score deal to the saved scores, on a phone that has to change its way first."""
+    phone.page.set_viewport_size({"width": 375, "height": 553})
     phone.start_match()
     phone.taps, phone.scrolled_to = 0, []
-    phone.play_deal(REFERENCE)
-    assert (phone.taps, phone.scrolled_to) == (39, [])
-    expect(phone.find(".sides h2 b")).to_have_text(["1,920", "1,005"])
-    phone.sees("Was a foot forgotten?")
+    phone.play_deal(BY_CARD.deals[0], getattr(phone, way))
+    print(f"{way}: {phone.taps} taps")
+    assert phone.taps <= most_taps
+    assert phone.scrolled_to == []
+    expect(phone.find(".sides h2 b")).to_have_text(["2,960", "2,040"])
+
+
+def test_a_whole_match_in_webkit(server):
+    """Deals 1 and 2 by cards, and the others by count."""
+    with webkit_phone() as phone:
+        phone.go(f"{server.url}/matches/new")
+        for seat, name in enumerate(PLAYERS, 1):
+            phone.fill(f"Player {seat}", name)
+        phone.tap("Start the match")
+        for number, deal in enumerate(BY_CARD.deals, 1):
+            phone.tap(f"Score deal {number}")
+            if number == 3:
+                phone.touch("#switch-way")
+            for entry, team in zip(deal.entries, ("Ann & Cal", "Ben & Dot"), strict=True):
+                phone.sees(team, "h1")
+                for selector in (card_taps if number < 3 else count_taps)(entry):
+                    phone.touch(selector)
+                phone.touch("#finish-button")
+            if deal.nobody_went_out:
+                phone.tap("Yes, the stock ran out")
+            phone.touch("#onward")
+        phone.sees("Ben & Dot win 10,880 to 6,455", "#result")

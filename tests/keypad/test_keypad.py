@@ -106,7 +106,7 @@ def test_an_illegal_dictated_meld_can_be_mended():
 def test_typed_points_hide_the_cards_and_keep_them():
     keypad = Keypad().press("K").press("type", target="meld_points", text="100", seen="70")
     assert read_fields(keypad.side, STANDARD).entry.tally(STANDARD).books == {"clean": 1}
-    with pytest.raises(TapRefusedError, match="erase those points"):
+    with pytest.raises(TapRefusedError, match="erase those first"):
         keypad.press("Q")
     keypad.press("use_cards", target="melded")
     assert read_fields(keypad.side, STANDARD).entry.tally(STANDARD).points == 70

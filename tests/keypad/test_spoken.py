@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from companion.keypad.side import Side, TapRefusedError
@@ -47,4 +49,5 @@ def test_nothing_is_counted_twice_beside_a_lump_sum(sentences):
 def test_a_sentence_is_undone_whole():
     before = after("clean kings, left over a five")
     edit = say(before, "two dirty, count 400, minus 20, a red three", Terms())
-    assert before.edited(edit).edited(edit.inverse()) == before
+    undone = before.edited(edit).edited(edit.inverse())
+    assert replace(undone, revision=before.revision) == before

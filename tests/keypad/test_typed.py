@@ -17,7 +17,9 @@ def read(**fields):
         ("1,250", 1250),
         (" 85 ", 85),
         ("70+35 + 170", 275),
-        ("100-5", 95),
+        ("6×100+90", 690),
+        ("6x100+90", 690),
+        ("6 * 100 + 2 X 45", 690),
         ("0", 0),
         ("\uff18\uff15", 85),
     ],
@@ -27,6 +29,11 @@ def test_points_as_people_type_them(text, points):
         Tally({}, points),
         {},
     )
+
+
+@pytest.mark.parametrize(("text", "points"), [("525-340", 185), ("-50", -50), ("−2×20", -40)])
+def test_a_count_with_a_minus_has_had_its_leftovers_cancelled(text, points):
+    assert read(meld_points=text).entry.melded == Tally({}, points, is_net=True)
 
 
 @pytest.mark.parametrize("text", ["30", "-30", "−30", "- 30", "-10-20"])
@@ -40,9 +47,9 @@ def test_a_minus_before_leftover_points_is_understood(text):
         ("lots", "not a number"),
         ("12.5", "not a whole number"),
         ("1,25", "not a whole number"),
-        ("-50", "below zero"),
+        ("6×", "needs a number"),
         ("70 35", "needs one +"),
-        ("70+", "needs one +"),
+        ("70+", "needs a number at its end"),
         ("1e3", "not a number"),
         ("100001", "too large"),
     ],

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -136,10 +137,42 @@ def test_an_answer_about_a_deal_that_has_changed_since_is_not_applied(group_id, 
 def test_saving_a_correction_does_not_save_another_phones_half_of_it(group_id, match_id, pad):
     play(group_id, match_id, REFERENCE)
     copy = deals.begin_correction(group_id, match_id, 1).id
-    for team in (0, 1):
-        tap(group_id, copy, team, Card.NINE)
-    assert deals.finish_side(group_id, copy, 0).draft.is_open
+    for team, phone in enumerate(("mine", "theirs")):
+        tap(group_id, copy, team, Card.JACK, phone=phone)
+    assert deals.finish_side(group_id, copy, 0, "mine").draft.is_open
     assert pad().totals == (1920, 1005)
+
+
+def test_one_save_corrects_every_side_that_this_phone_changed(group_id, match_id, pad):
+    play(group_id, match_id, REFERENCE)
+    copy = deals.begin_correction(group_id, match_id, 1).id
+    for team in (0, 1):
+        tap(group_id, copy, team, Key.STEP_UP, target="red_threes", phone="mine")
+    deals.finish_side(group_id, copy, 1, "mine")
+    assert pad().totals == (2020, 1105)
+
+
+def test_phones_that_begin_at_once_get_a_team_each(app, group_id, draft):
+    teams = at_once(app, *(partial(deals.claim_team, group_id, draft, phone) for phone in "ab"))
+    assert sorted(teams) == [0, 1]
+
+
+def test_totals_from_paper_are_saved_all_or_none(group_id, draft, pad):
+    seen = find_deal(group_id, draft).version
+    with pytest.raises(RefusedError, match="over after deal 4"):
+        deals.save_totals(group_id, draft, seen, [(100, -50)] * 5)
+    assert pad().deals == ()
+    deals.save_totals(group_id, draft, seen, [(100, -50)] * 2)
+    assert pad().totals == (200, -100)
+    with pytest.raises(RefusedError, match="no longer open"):
+        deals.save_totals(group_id, draft, seen, [(100, -50)])
+
+
+def test_totals_from_paper_do_not_replace_a_count_unseen(group_id, draft):
+    seen = find_deal(group_id, draft).version
+    tap(group_id, draft, 0, Card.KING)
+    with pytest.raises(RefusedError, match="begun to count deal 1"):
+        deals.save_totals(group_id, draft, seen, [(100, -50)])
 
 
 def test_typing_on_after_a_collision_does_not_settle_it(group_id, draft):

@@ -40,7 +40,7 @@ class Phone:
 
     def keys(self, *keys):
         for key in keys:
-            self.touch(self.find(f".dock [data-key='{key}']"))
+            self.touch(self.find(f".dock [data-key='{key}']:visible"))
 
     def unfold(self, summary):
         self.touch(self.find("summary").filter(has_text=summary).first)
@@ -63,14 +63,22 @@ class Phone:
     def went_out(self):
         self.touch(self.find("#went-out"))
 
+    def menu(self, name):
+        self.touch(self.find("#menu > summary"))
+        self.tap(name)
+
+    def show_team(self, number):
+        self.touch(self.find("#teams > summary"))
+        self.touch(self.find(f"#team-{number}"))
+
     def use_way(self, way):
         """One of "Cards" and "Count"."""
         if self.find("#switch-way").inner_text() == way:
             self.touch(self.find("#switch-way"))
 
     def digits(self, text):
-        for digit in str(text):
-            self.touch(self.find(f"[data-digit='{digit}']"))
+        for selector in _digits(text):
+            self.touch(self.find(selector))
 
     def start_match(self, players=PLAYERS):
         self.go("/matches/new")
@@ -93,38 +101,22 @@ class Phone:
         self.sees("Score deal 1")
 
     def enter_cards(self, entry):
-        """In the fewest taps that the keypad allows, and without any sum."""
         self.use_way("Cards")
-        books = [meld for meld in entry.melds if meld.is_book]
-        unfinished = [meld for meld in entry.melds if not meld.is_book]
-        for book in books:
-            self.keys(book.rank or "wild_meld", *_wilds_to_tap(book))
-        if unfinished:
-            self.tap("Open melds")
-        for meld in unfinished:
-            naturals = len(meld.cards) - meld.wild_count
-            self.keys(*[meld.rank] * max(1, naturals - 2), *_wilds_to_tap(meld))
-            self.keys(*["one_less"] * (3 - naturals))
-        self.keys(*["R3"] * entry.red_threes)
-        if entry.went_out:
-            self.went_out()
-        if entry.leftovers:
-            self.tap("Left over")
-            self.keys(*entry.leftovers)
+        for selector in card_taps(entry):
+            self.touch(self.find(selector))
 
-    def enter_count(self, entry, rules=STANDARD):
+    def enter_count(self, entry):
         self.use_way("Count")
-        tally = entry.tally(rules)
-        counters = {f"books_{kind}": count for kind, count in tally.books.items()}
-        for name, count in (counters | {"red_threes": entry.red_threes}).items():
-            for _ in range(count):
-                self.touch(self.find(f"#count [data-step='1'][data-target='{name}']"))
-        self.digits(tally.points or "")
-        if left := entry.leftover_points(rules):
-            self.touch(self.find("#left_points"))
-            self.digits(left)
-        if entry.went_out:
-            self.went_out()
+        for selector in count_taps(entry):
+            self.touch(self.find(selector))
+
+    def totals_from_paper(self, *deals):
+        self.menu("Totals from paper")
+        self.find(".signed input").first.focus()
+        for total in sum(deals, ()):
+            self.page.keyboard.type(str(total))
+            self.page.keyboard.press("Tab")
+        self.tap("Save the totals")
 
     def play_deal(self, deal, enter=None):
         """From the score pad to the saved deal."""
@@ -135,6 +127,47 @@ class Phone:
         if deal.nobody_went_out:
             self.tap("Yes, the stock ran out")
         self.sees("is saved", "h1")
+
+
+def card_taps(entry):
+    """What to touch, in the fewest taps that the keypad allows and without any sum."""
+    unfinished = [meld for meld in entry.melds if not meld.is_book]
+    for book in entry.melds:
+        if book.is_book:
+            yield from _keys(book.rank or "wild_meld", *_wilds_to_tap(book))
+    if unfinished:
+        yield "[data-tab=open]"
+    for meld in unfinished:
+        naturals = len(meld.cards) - meld.wild_count
+        yield from _keys(*[meld.rank] * max(1, naturals - 2), *_wilds_to_tap(meld))
+        yield from _keys(*["one_less"] * (3 - naturals))
+    yield from _keys(*["R3"] * entry.red_threes)
+    if entry.went_out:
+        yield "#went-out"
+    if entry.leftovers:
+        yield "[data-tab=left]"
+        yield from _keys(*entry.leftovers)
+
+
+def count_taps(entry):
+    tally = entry.tally(STANDARD)
+    counters = {f"books_{kind}": count for kind, count in tally.books.items()}
+    for name, count in (counters | {"red_threes": entry.red_threes}).items():
+        yield from [f"#count [data-step='1'][data-target='{name}']"] * count
+    yield from _digits(tally.points or "")
+    if left := entry.leftover_points(STANDARD):
+        yield "#left_points"
+        yield from _digits(left)
+    if entry.went_out:
+        yield "#went-out"
+
+
+def _keys(*keys):
+    return [f"#keys [data-key='{key}']" for key in keys]
+
+
+def _digits(text):
+    return [f"[data-digit='{digit}']" for digit in str(text)]
 
 
 def _wilds_to_tap(meld):

@@ -69,7 +69,7 @@ def test_no_route_escapes_the_hook(app, table, routes, who):
         assert (table.secret in response.text) == (
             route.endpoint == "pad.watch" and who == "watcher"
         )
-    assert reached == OPEN_TO_ANYONE | ({"pad.watch"} if who == "watcher" else set())
+    assert reached == OPEN_TO_ANYONE | ({"pad.watch", "home.index"} if who == "watcher" else set())
     assert everything_stored() | {"wrong_codes": []} == before
 
 
@@ -160,6 +160,6 @@ def test_pages_carry_strict_headers_and_load_nothing_from_elsewhere(client):
     assert "default-src 'none'" in response.headers["Content-Security-Policy"]
     assert "unsafe" not in response.headers["Content-Security-Policy"]
     assert response.headers["Cache-Control"] == "no-store"
-    for address in re.findall(r'(?:src|href)="([^"]+)"', response.text):
+    for address in re.findall(r'(?:src|href)="([^"#][^"]*)"', response.text):
         assert address.startswith("/")
         assert client.get(address).status_code == 200

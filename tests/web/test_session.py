@@ -10,10 +10,8 @@ from tests.support.cards import case
 (REFERENCE,) = case("reference-deal")[0].deals
 
 
-def next_side(phone, match_id):
-    return re.search(r'id="score-deal" href="[^"]*/(\d)"', phone.get(f"/matches/{match_id}").text)[
-        1
-    ]
+def way_shown(phone, path):
+    return re.search(r'data-usual-way="(\w+)"', phone.get(path).text)[1]
 
 
 def test_the_checker_follows_the_match_that_this_phone_is_playing(app, client, group_id):
@@ -28,23 +26,14 @@ def test_the_checker_follows_the_match_that_this_phone_is_playing(app, client, g
     assert "50 to open" in client.read("/check")
 
 
-def test_a_second_phone_is_sent_to_the_team_that_nobody_is_counting(app, client, group_id):
-    match_id = start(group_id)
-    draft = draft_of(group_id, match_id)
-    client.get(f"/counts/{draft}/0")
-    tap(group_id, draft, 0, Key.SAY, text="clean kings")
-    assert (next_side(client, match_id), next_side(app.test_client(), match_id)) == ("0", "1")
-
-
 def test_cards_are_corrected_as_cards_by_a_phone_that_likes_points(client, group_id):
     match_id = start(group_id)
     play(group_id, match_id, REFERENCE)
     blank = f"/counts/{draft_of(group_id, match_id)}/0"
     client.get(f"{blank}?by=points&remember=1")
-    assert "Tap the cards instead" in client.read(blank)
+    assert way_shown(client, blank) == "points"
     copy = f"/counts/{deals.begin_correction(group_id, match_id, 1).id}/0"
-    assert "Type points instead" in client.read(copy)
-    assert "take their place" in client.read(copy, by="points")
+    assert way_shown(client, copy) == "cards"
 
 
 def test_the_pad_tells_of_a_correction_that_was_changed_and_not_saved(client, group_id):

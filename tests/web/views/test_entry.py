@@ -25,7 +25,7 @@ def test_an_old_tab_is_told_what_was_not_counted(client, group_id):
     old_tab = client.get(f"/counts/{draft_of(group_id, match_id)}/0?by=points")
     play(group_id, match_id, REFERENCE)
     page = client.read(fill_in(client, old_tab, meld_points="355").location)
-    assert "not counted: Points of all melded cards: 355" in page
+    assert "not counted: Melded cards: 355" in page
     assert "North & South 1,920" in page
 
 

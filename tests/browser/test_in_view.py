@@ -1,0 +1,61 @@
+"""On small phones, each main screen's answer and button are in view and uncovered."""
+
+import pytest
+
+from tests.support.cards import case
+
+DEALS = case("whole-match")[0].deals
+OUT_OF_VIEW = """element => {
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+  const edges = [[x, top + 2], [x, bottom - 2], [left + 2, y], [right - 2, y]];
+  return !edges.every((point) => element.contains(document.elementFromPoint(...point)));
+}"""
+
+
+def main_screens(phone):
+    """Each with what has to be in view."""
+    counting = ("#team-name", "#running-total", "#went-out", "#finish-button", ".dock .key")
+    phone.go("/")
+    yield "home", (".actions .button",)
+    phone.start_match()
+    yield "new pad", (".heading", ".pad", "#score-deal")
+    phone.score_deal().enter_cards(DEALS[0].entries[0])
+    phone.has_total("2,960")
+    yield "cards", (*counting, "#felt-0 [data-handles]")
+    phone.touch(phone.find("#meld-0-3"))
+    phone.keys("2")
+    phone.sees("at most 2", "#notice")
+    yield "refused key", (*counting, "#notice")
+    phone.finish()
+    phone.enter_count(DEALS[0].entries[1])
+    phone.has_total("2,040")
+    yield "count", (*counting, ".counter", ".number-box")
+    phone.digits("0000")
+    phone.sees("too large", "#notice")
+    yield "slip", (*counting, ".counter", ".number-box", "#notice")
+    phone.keys(*["undo"] * 4)
+    phone.finish()
+    phone.sees("is saved", "h1")
+    yield "saved deal", (".sides h2", "#standing", "#onward")
+    phone.touch(phone.find("#onward"))
+    phone.totals_from_paper((950, 3165), (2280, 1735))
+    yield "last deal", (".heading", ".pad", "#standing", "#score-deal")
+    phone.totals_from_paper((3305, 1800))
+    yield "result", ("#result", "#rematch .button")
+    phone.go("/matches/new")
+    yield "start", ("[data-seat]", ".actions .primary")
+
+
+@pytest.mark.parametrize(("width", "height"), [(375, 553), (360, 640), (390, 664), (667, 331)])
+def test_the_answer_and_the_button_are_in_view(phone, width, height):
+    phone.page.set_viewport_size({"width": width, "height": height})
+    hidden = []
+    for screen, selectors in main_screens(phone):
+        phone.page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
+        for selector in selectors:
+            phone.find(f"{selector}:visible").first.wait_for()
+            for element in phone.find(f"{selector}:visible").all():
+                if element.evaluate(OUT_OF_VIEW):
+                    hidden.append(f"{screen}: {selector} {element.inner_text()[:20]!r}")
+    assert hidden == []
