@@ -1,5 +1,6 @@
 """Draft the migration for a change to the models: uv run scripts/new_migration.py "Add X"."""
 
+import subprocess
 import sys
 
 from alembic import command
@@ -13,3 +14,4 @@ if __name__ == "__main__":
         migrate(connection)
         version = f"{len(known_versions()) + 1:04}"
         command.revision(alembic_config(connection), sys.argv[1], autogenerate=True, rev_id=version)
+    subprocess.run([sys.executable, "-m", "ruff", "format", "companion/storage"], check=True)

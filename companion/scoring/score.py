@@ -19,7 +19,7 @@ class Source(StrEnum):
     MELDED = "Melded cards"
     RED_THREES = "Red threes"
     GOING_OUT = "Going out"
-    EXTRAS = "Cuts and adjustments"
+    EXTRAS = "Other bonuses and adjustments"
     LEFT_OVER = "Left over"
     TOTAL_ONLY = "Not itemised"
 

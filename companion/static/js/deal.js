@@ -100,5 +100,6 @@ onRedraw(() => {
 document.addEventListener("taps:settled", draw);
 
 for (const key of keysFrom("cursor:")) {
+  // eslint-disable-next-line es-x/no-array-prototype-at, es-x/no-string-prototype-at -- a time
   if (Date.now() - read(key)?.at > WEEK_MS) forget(key);
 }

@@ -59,6 +59,7 @@ on("click", "[data-print]", () => print());
 
 function stayAwake() {
   if (document.hidden || !document.body.matches(".stays-awake")) return;
+  // eslint-disable-next-line compat/compat -- used only where it exists
   navigator.wakeLock?.request("screen").catch(() => {}); // refused on a low battery
 }
 document.addEventListener("visibilitychange", stayAwake);
