@@ -52,6 +52,11 @@ class Team:
         seats |= {each.seat: each.player for each in self.substitutes if each.from_deal <= deal}
         return tuple(seats.values())
 
+    def credited(self, deals: int) -> tuple[str, ...]:
+        """Those for whom the result of so many deals counts: all who played half of them."""
+        played = Counter(name for deal in range(1, deals + 1) for name in self.lineup(deal))
+        return tuple(name for name in self.everyone if 2 * played[name] >= deals)
+
 
 @dataclass(frozen=True)
 class Deal:
@@ -70,6 +75,16 @@ class Deal:
 
 
 @dataclass(frozen=True)
+class ClubTable:
+    """Where a match was played on a club night."""
+
+    night: str  # the night's key
+    round: int
+    number: int
+    is_short: bool = False  # fewer deals than a match has, so no record counts it as one
+
+
+@dataclass(frozen=True)
 class Match:
     teams: tuple[Team, ...]
     deals: tuple[Deal, ...] = ()
@@ -83,6 +98,7 @@ class Match:
     final_totals_only: bool = False  # an old result, whose one "deal" holds the final totals
     conceded: int | None = None  # the team that gave up, which ends the match
     tie_winner: int | None = None  # the team that won when the table settled equal totals
+    club_table: ClubTable | None = None
 
     @property
     def labels(self) -> list[str]:

@@ -104,8 +104,8 @@ def score_match(match: Match) -> Pad:
         deals.append(score_deal(deal, match.terms(number, totals), match.labels))
         totals = deals[-1].totals_after
     counted = sum(deal.counts for deal in deals)
-    finished = match.conceded is not None or _is_over(match.rules, counted, totals)
-    return Pad(match, tuple(deals), totals, finished)
+    cut_short = match.conceded is not None or (match.final_totals_only and counted > 0)
+    return Pad(match, tuple(deals), totals, cut_short or _is_over(match.rules, counted, totals))
 
 
 def _is_over(rules: Rules, deals_played: int, totals: Sequence[int]) -> bool:

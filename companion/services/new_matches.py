@@ -42,6 +42,13 @@ class NewMatch:
             "conceded": match.conceded,
             "tie_winner": match.tie_winner,
         }
+        if table := match.club_table:
+            details |= {
+                "night_key": table.night,
+                "round": table.round,
+                "table_number": table.number,
+                "is_short_round": table.is_short,
+            }
         teams = [
             {"position": position, "name": team.name, **team_totals(pad, position)}
             for position, team in enumerate(match.teams)

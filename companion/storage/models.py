@@ -22,7 +22,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship,
 
 from companion.formats.deal_json import deal_from_json
 from companion.keypad.side import Side
-from companion.scoring.match import Match, Substitute, Team, name_key
+from companion.scoring.match import ClubTable, Match, Substitute, Team, name_key
 from companion.scoring.rules import Rules
 from companion.scoring.settings import all_settings, changed_settings, rules_from_settings
 
@@ -173,6 +173,7 @@ class Player(Named, Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     group_id: Mapped[int] = _parent("groups.id")
+    in_club: Mapped[bool] = mapped_column(default=False, server_default=false())
 
 
 class SavedRules(Named, HasRules, Base):
@@ -207,6 +208,7 @@ class MatchRecord(HasRules, Base):
         Index(None, "group_id", "shelf", "status", "touched_at"),
         Index(None, "group_id", "shelf", "touched_at"),
         Index(None, "group_id", "shelf", "rules_key", "rules_name"),
+        Index(None, "night_key", "round"),
         UniqueConstraint("group_id", "start_token"),
         NEVER_REUSE_IDS,
     )
@@ -225,6 +227,10 @@ class MatchRecord(HasRules, Base):
     final_totals_only: Mapped[bool] = mapped_column(default=False, server_default=false())
     conceded: Mapped[int | None]
     tie_winner: Mapped[int | None]
+    night_key: Mapped[str | None]  # not an id, so that it survives an export
+    round: Mapped[int | None]
+    table_number: Mapped[int | None]
+    is_short_round: Mapped[bool] = mapped_column(default=False, server_default=false())
     revision: Mapped[int] = mapped_column(default=0)  # what phones poll
     touched_at: Mapped[datetime] = mapped_column(default=now)
     # Cache
@@ -247,6 +253,12 @@ class MatchRecord(HasRules, Base):
     def labels(self) -> list[str]:
         return [team.to_team().label for team in self.teams]
 
+    @property
+    def club_table(self) -> ClubTable | None:
+        if not (self.night_key and self.round and self.table_number):
+            return None
+        return ClubTable(self.night_key, self.round, self.table_number, self.is_short_round)
+
     def to_match(self, *, with_deals: bool = True) -> Match:
         deals = self.deals if with_deals else []
         return Match(
@@ -262,6 +274,7 @@ class MatchRecord(HasRules, Base):
             final_totals_only=self.final_totals_only,
             conceded=self.conceded,
             tie_winner=self.tie_winner,
+            club_table=self.club_table,
         )
 
 
@@ -377,3 +390,71 @@ class Change(Base):
     deal_number: Mapped[int | None]
     before: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     after: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+
+
+class NightRecord(HasRules, Base):
+    """A club night. Its tables are the matches that carry its key."""
+
+    __tablename__ = "nights"
+    __table_args__ = (UniqueConstraint("group_id", "key"), NEVER_REUSE_IDS)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    group_id: Mapped[int] = _parent("groups.id")
+    key: Mapped[str]
+    import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"))
+    name: Mapped[str]
+    played: Mapped[date]
+    rules_name: Mapped[str]
+    rounds: Mapped[int]
+    deals: Mapped[int | None]  # in a round; None for a whole match
+    partners: Mapped[str]
+    odd_number: Mapped[str]
+    rank_by: Mapped[str]
+    seated: Mapped[int] = mapped_column(default=0)  # rounds so far
+    binned: Mapped[bool] = mapped_column(default=False)
+    revision: Mapped[int] = mapped_column(default=0)
+
+    attendances: Mapped[list["Attendance"]] = relationship(cascade="all, delete-orphan")
+
+
+class Attendance(Base):
+    __tablename__ = "attendances"
+
+    night_id: Mapped[int] = _parent("nights.id", primary_key=True)
+    player_id: Mapped[int] = mapped_column(ForeignKey("players.id"), primary_key=True, index=True)
+    is_here: Mapped[bool] = mapped_column(default=True)  # False once they have left
+    byes: Mapped[list[int]] = mapped_column(JSON, default=list)  # the rounds sat out
+    # From an old tally sheet, which names no tables: a score for each round, or None.
+    tally: Mapped[list[int | None]] = mapped_column(JSON, default=list)
+
+    player: Mapped[Player] = relationship(lazy="joined")
+
+
+class WishRecord(Base):
+    """What the organiser asks of every draw."""
+
+    __tablename__ = "wishes"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    group_id: Mapped[int] = _parent("groups.id")
+    kind: Mapped[str]
+    player_id: Mapped[int] = _parent("players.id")
+    other_id: Mapped[int | None] = _parent("players.id")
+    table_number: Mapped[int | None]
+
+    player: Mapped[Player] = relationship(foreign_keys=player_id, lazy="joined")
+    other: Mapped[Player | None] = relationship(foreign_keys=other_id, lazy="joined")
+
+
+class SeasonRecord(Named, Base):
+    __tablename__ = "seasons"
+    __table_args__ = (UniqueConstraint("group_id", "key"), NEVER_REUSE_IDS)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    group_id: Mapped[int] = _parent("groups.id")
+    starts: Mapped[date]
+    ends: Mapped[date]
+    rank_by: Mapped[str]
+    least_nights: Mapped[int]
+    best_nights: Mapped[int | None]
