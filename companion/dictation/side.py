@@ -22,9 +22,8 @@ from companion.dictation.sums import (
 from companion.scoring.cards import Card, Cards
 from companion.scoring.entry import Entry
 from companion.scoring.melds import Meld
-from companion.scoring.terms import Terms
+from companion.scoring.terms import STANDARD_TERMS, Terms
 
-_STANDARD_TERMS = Terms()
 _CONTRARIES = {
     Means.STAYED_IN: (Means.WENT_OUT,),
     Means.NOTHING_MELDED: (Means.BOOK, Means.BOOKS, Means.COUNT, Means.WENT_OUT),
@@ -53,7 +52,7 @@ def read_cards(text: str) -> Cards:
     return tuple(card for meld in read_melds(text) for card in meld.cards)
 
 
-def read_side(text: str, terms: Terms = _STANDARD_TERMS) -> Entry:
+def read_side(text: str, terms: Terms = STANDARD_TERMS) -> Entry:
     """Any part of a side, for a text that its speaker has seen read and has agreed to."""
     return read_with_doubts(text, terms).entry
 

@@ -74,7 +74,7 @@ def _check_going_out(entry: Entry, tally: Tally, terms: Terms) -> Iterator[Probl
 
 
 def _check_leftovers(entry: Entry, tally: Tally, terms: Terms) -> Iterator[Problem]:
-    out_alone = entry.went_out and terms.team_size == 1
+    out_alone = entry.went_out and terms.ends_with_no_cards
     if out_alone and entry.left:
         yield Problem(
             Code.LEFTOVERS_AFTER_OUT,

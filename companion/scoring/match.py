@@ -178,7 +178,7 @@ def check_seats(teams: Sequence[Team], rules: Rules) -> None:
         if repeated := [name for name in names if seen[name_key(name)] > 1]:
             raise ValueError(f"{quoted(repeated[0])} is there twice. Add an initial to one.")
     terms = Terms(rules, players=seats)
-    dealt, in_pack = seats * sum(rules.pile_sizes), sum(terms.pack.values())
+    dealt, in_pack = seats * max(map(sum, rules.pile_sizes_by_deal)), sum(terms.pack.values())
     if dealt >= in_pack:
         raise ValueError(
             f"{terms.decks} decks hold {in_pack} cards, too few to deal {dealt} to "

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from companion.scoring.cards import NATURALS, WILDS, Card, Cards
 from companion.scoring.layouts import Layouts, Shape, natural_layouts, wild_layouts
 from companion.scoring.melds import Meld
+from companion.scoring.opening import copies_of_top
 from companion.scoring.rules import SMALLEST_MELD
 from companion.scoring.terms import Terms
 
@@ -21,7 +22,7 @@ class _Holding(NamedTuple):
 
     rank: Card | None  # None for melds of wild cards only
     naturals: int
-    has_top: bool  # the pile's top card must be melded here
+    fewest: int  # cards of its own that it must lay, to take the pile
 
 
 _Holdings = tuple[_Holding, ...]
@@ -38,6 +39,7 @@ class Planner:
 
     def __init__(self, hand: Cards, terms: Terms) -> None:
         held = Counter(hand)
+        self._terms = terms
         self._rules = terms.rules
         self._minimum = terms.minimum
         # The two more are the top of the pile and a card yet to be drawn.
@@ -45,7 +47,7 @@ class Planner:
         most_naturals = max(held[rank] for rank in NATURALS) + 2
         self._natural_layouts = natural_layouts(terms.rules, most_naturals, self._most_wilds)
         self._wild_layouts = wild_layouts(terms.rules, self._most_wilds)
-        self._known_layouts: dict[tuple[bool, int, bool], Layouts] = {}
+        self._known_layouts: dict[tuple[bool, int, int], Layouts] = {}
         self._known_points: dict[_Holdings, dict[int, int]] = {(): {0: 0}}
 
     def may_open(self, hand: Cards, top: Card | None) -> bool:
@@ -70,11 +72,13 @@ class Planner:
 
     def _totals(self, hand: Cards, top: Card | None) -> dict[int, int]:
         """The most points in all, by the number of wild cards melded."""
+        if top and hand.count(top) + 1 < len(self._wilds_to_take(top)):
+            return {}
         values = (self._rules.card_values[card] for card in self._dearest_wilds(hand, top))
         wild_points = list(accumulate(values, initial=0))
         return {
             wilds: points + wild_points[wilds]
-            for wilds, points in self._natural_points(_holdings(hand, top)).items()
+            for wilds, points in self._natural_points(self._holdings(hand, top)).items()
             if wilds < len(wild_points)
         }
 
@@ -97,11 +101,11 @@ class Planner:
         """The fewest cards that reach the target with exactly this many wild cards."""
         dearest = self._dearest_wilds(hand, top)
         needed = target - self._rules.points(dearest[:wilds])
-        points, plan = self._plan(_holdings(hand, top), wilds, needed)
+        points, plan = self._plan(self._holdings(hand, top), wilds, needed)
         # Keep the jokers where deuces will do.
         wild_cards = next(
             cards
-            for cards in _cheapest_first(dearest, wilds, keep_first=bool(top and top.is_wild))
+            for cards in _cheapest_first(dearest, wilds, keep=len(self._wilds_to_take(top)))
             if not plan or points + self._rules.points(cards) >= target
         )
         return _deal_out(plan, wild_cards)
@@ -135,15 +139,15 @@ class Planner:
 
     def _layouts(self, holding: _Holding) -> Layouts:
         is_wild = holding.rank is None
-        key = (is_wild, holding.naturals, holding.has_top)
+        key = (is_wild, holding.naturals, holding.fewest)
         if key not in self._known_layouts:
             # Books are mostly naturals, so three naturals laid means three in one meld.
-            fewest = SMALLEST_MELD if holding.has_top else 0
             layouts = self._wild_layouts if is_wild else self._natural_layouts
             self._known_layouts[key] = {
                 (naturals, wilds): shapes
                 for (naturals, wilds), shapes in layouts.items()
-                if fewest <= (wilds if is_wild else naturals) and naturals <= holding.naturals
+                if holding.fewest <= (wilds if is_wild else naturals)
+                and naturals <= holding.naturals
             }
         return self._known_layouts[key]
 
@@ -151,16 +155,24 @@ class Planner:
         return self._rules.card_values[holding.rank] if holding.rank else 0
 
     def _dearest_wilds(self, hand: Cards, top: Card | None) -> Cards:
-        """A wild top card comes first, since it must be melded."""
-        wilds = [card for card in WILDS for _ in range(hand.count(card))]
-        wilds.sort(key=self._rules.card_values.__getitem__, reverse=True)
-        return (top, *wilds) if top and top.is_wild else tuple(wilds)
+        """Those that take the pile come first, since they must be melded."""
+        first = self._wilds_to_take(top)
+        held = Counter((*hand, top)) - Counter(first)
+        wilds = [card for card in WILDS for _ in range(held[card])]
+        return (*first, *sorted(wilds, key=self._rules.card_values.__getitem__, reverse=True))
 
+    def _wilds_to_take(self, top: Card | None) -> Cards:
+        """A wild top card, and those like it that the rules ask from the hand."""
+        return (top,) * copies_of_top(top, self._terms) if top and top.is_wild else ()
 
-def _holdings(hand: Cards, top: Card | None) -> _Holdings:
-    held = Counter((*hand, top))
-    naturals = (_Holding(rank, held[rank], rank is top) for rank in NATURALS if held[rank])
-    return (*naturals, _Holding(None, 0, top in WILDS))
+    def _holdings(self, hand: Cards, top: Card | None) -> _Holdings:
+        held = Counter((*hand, top))
+        naturals = (
+            _Holding(rank, held[rank], copies_of_top(rank, self._terms) if rank is top else 0)
+            for rank in NATURALS
+            if held[rank]
+        )
+        return (*naturals, _Holding(None, 0, SMALLEST_MELD if top in WILDS else 0))
 
 
 def _worth_keeping(plans: _Plans) -> _Plans:
@@ -175,9 +187,9 @@ def _worth_keeping(plans: _Plans) -> _Plans:
     return kept
 
 
-def _cheapest_first(dearest: Cards, count: int, *, keep_first: bool) -> Iterator[Cards]:
+def _cheapest_first(dearest: Cards, count: int, *, keep: int) -> Iterator[Cards]:
     """Every choice of `count` wild cards: with two kinds, each is a slice of the sorted cards."""
-    kept, rest = (dearest[:1], dearest[1:]) if keep_first else ((), dearest)
+    kept, rest = dearest[:keep], dearest[keep:]
     count -= len(kept)
     for start in reversed(range(len(rest) - count + 1)):
         yield kept + rest[start : start + count]

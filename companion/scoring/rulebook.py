@@ -1,7 +1,8 @@
 """The rules in sentences, with every number taken from the rules object."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from companion.scoring.cards import NATURALS, WILDS, Card
@@ -11,6 +12,8 @@ from companion.scoring.rules import (
     STANDARD,
     BooksGrow,
     LastDiscard,
+    PileMatch,
+    PileWildPair,
     Rules,
     WildLimit,
     book_name,
@@ -25,6 +28,7 @@ ADVICE = (
     "Get into your foot early. Until you do, your partner cannot go out.",
 )
 
+_TEAM = re.compile(r"\bteam\b")
 _GROWTH = {
     BooksGrow.NO: "A book is closed: nothing more is added to it.",
     BooksGrow.ANY: "Books may grow past seven cards. One wild card makes a clean book dirty.",
@@ -39,8 +43,16 @@ _LAST_DISCARD = {
 }
 
 
-def chapters(rules: Rules) -> dict[str, list[str]]:
-    return {
+_PILE_MATCH = {
+    PileMatch.PAIR: "two naturals of that rank",
+    PileMatch.ONE: "at least one natural of that rank",
+    PileMatch.PAIR_OR_WILD: "two naturals of that rank, or one and a wild card,",
+}
+
+
+def chapters(rules: Rules, *, partners: bool = True) -> dict[str, list[str]]:
+    """Without `partners`, the rules are for people who each play alone."""
+    sentences = {
         "Setting up": list(_setting_up(rules)),
         "What cards are worth": list(_card_values(rules)),
         "A turn": list(_turn(rules)),
@@ -49,12 +61,27 @@ def chapters(rules: Rules) -> dict[str, list[str]]:
         "Going out": list(_going_out(rules)),
         "Scoring": list(_scoring(rules)),
     }
+    return {
+        heading: for_table(chapter, partners=partners) for heading, chapter in sentences.items()
+    }
 
 
-def differences(rules: Rules) -> list[str]:
+def for_table(sentences: Iterable[str], *, partners: bool) -> list[str]:
+    """For people who play alone, leave out what is about partners, and call a team a player."""
+    if partners:
+        return list(sentences)
+    return [
+        sentence if sentence.startswith("“") else _TEAM.sub("player", sentence)  # not an extra
+        for sentence in sentences
+        if sentence.startswith("“") or "partner" not in sentence.lower()
+    ]
+
+
+def differences(rules: Rules, *, partners: bool = True) -> list[str]:
     """The sentences that the standard rules do not have."""
-    standard = {sentence for chapter in chapters(STANDARD).values() for sentence in chapter}
-    return [s for chapter in chapters(rules).values() for s in chapter if s not in standard]
+    standard, ours = (chapters(each, partners=partners).values() for each in (STANDARD, rules))
+    known = set[str]().union(*standard)
+    return [sentence for chapter in ours for sentence in chapter if sentence not in known]
 
 
 def rulings(rules: Rules) -> Iterator[tuple[str, str]]:
@@ -70,10 +97,16 @@ def rulings(rules: Rules) -> Iterator[tuple[str, str]]:
     if rules.wild_melds:
         yield "Can a wild book stand in for a clean or dirty one?", "No. It is a kind of its own."
         yield "May a team have two unfinished wild melds?", "No. Wild cards count as one rank."
-    if rules.wild_melds and rules.pile_wild_top:
+    if rules.takes_wild_top:
+        is_any = rules.pile_wild_pair is PileWildPair.ANY
+        is_one = rules.pile_match is PileMatch.ONE
         yield (
             "May a joker and a deuce take a pile with a deuce on top?",
-            "Yes. Any two wild cards will do.",
+            "Yes. Any two wild cards will do."
+            if is_any
+            else "Yes, since one of them is a deuce."
+            if is_one
+            else "No. It takes two deuces.",
         )
     yield (
         "May I take the pile when our meld of that rank has five or six cards?",
@@ -95,6 +128,7 @@ def score_sheet_lines(terms: Terms) -> Iterator[str]:
     if rules.perfect_cut_bonus:
         yield f"Perfect cuts × {rules.perfect_cut_bonus:,}"
     yield f"Went out: {terms.going_out_bonus:,}"
+    yield from (f"{name}: {points(amount)}" for name, amount in rules.extras.items())
     yield from ("Less left over", "This deal", "Total so far")
 
 
@@ -103,10 +137,11 @@ def _setting_up(rules: Rules) -> Iterator[str]:
     jokers = counted(rules.jokers_per_deck, "joker") if rules.jokers_per_deck else "no jokers"
     yield f"Shuffle together {decks}, with {jokers} in each."
     yield "Partners sit apart, with an opponent between them."
-    yield (
-        f"Each player gets {counted(len(rules.pile_sizes), 'pile')}, of "
-        f"{listed(map(str, rules.pile_sizes))} cards."
-    )
+    piles = [
+        f"{counted(len(sizes), 'pile')}, of {listed(map(str, sizes))} cards"
+        for sizes in rules.pile_sizes_by_deal
+    ]
+    yield f"Each player gets {_deal_by_deal(piles, separator='; ')}."
     yield "The first is the hand. The last is the foot, face down until the rest is played."
     yield "Turn one card up to start the discard pile. If it is wild or a red three, turn another."
 
@@ -126,22 +161,39 @@ def _card_values(rules: Rules) -> Iterator[str]:
 
 def _turn(rules: Rules) -> Iterator[str]:
     yield "Draw two cards from the stock, or take the pile. Meld if you wish. Discard one card."
-    if rules.pile_take:
-        yield f"Taking the pile gives you its top {counted(rules.pile_take, 'card')} at most."
-    else:
-        yield "Taking the pile gives you all of it."
-    yield "To take it, meld its top card at once with two naturals of that rank from your hand."
-    yield "A three on top blocks the pile."
-    if rules.pile_wild_top and rules.wild_melds:
-        yield "A wild card on top is taken with two wild cards."
-    else:
-        yield "A wild card on top blocks the pile too."
+    yield from pile_rules(rules)
     if rules.red_threes_are_tabled:
         yield "Put a red three face up on the table as soon as you have it, and draw another card."
     yield (
         "Meld the last card of your hand and you play on from your foot at once. "
         "Discard it, and you pick up the foot on your next turn."
     )
+
+
+def pile_rules(rules: Rules) -> Iterator[str]:
+    takes = [
+        f"its top {counted(take, 'card')} at most" if take else "all of it"
+        for take in rules.pile_take_by_deal
+    ]
+    yield f"Taking the pile gives you {_deal_by_deal(takes, separator='; ')}."
+    match = _PILE_MATCH[rules.pile_match]
+    yield f"To take it, meld its top card at once with {match} from your hand."
+    yield "A three on top blocks the pile."
+    is_one = rules.pile_match is PileMatch.ONE
+    if not rules.takes_wild_top:
+        yield "A wild card on top blocks the pile too."
+    elif rules.pile_wild_pair is PileWildPair.LIKE:
+        alike = (
+            "a deuce, and a joker with a joker"
+            if is_one
+            else "two deuces, and a joker with two jokers"
+        )
+        yield f"A deuce on top is taken with {alike}."
+    else:
+        yield f"A wild card on top is taken with {'a wild card' if is_one else 'two wild cards'}."
+    if rules.wild_freezes_pile:
+        effect = "cannot be taken" if rules.frozen_pile_is_closed else "takes two naturals"
+        yield f"A discarded wild card freezes the pile, and a frozen pile {effect}."
 
 
 def _melds(rules: Rules) -> Iterator[str]:
@@ -188,8 +240,12 @@ def _going_out(rules: Rules) -> Iterator[str]:
         yield "Every partner must have picked up the foot."
     else:
         yield "A partner need not have picked up the foot."
+    if rules.permission_to_go_out:
+        yield "Ask your partner before you go out, and abide by the answer."
+    if rules.all_partners_go_out:
+        yield "The team is out only when every partner has played every card."
     yield _LAST_DISCARD[rules.last_discard]
-    yield "Until the team may go out, a player in the foot must keep two cards after melding."
+    yield "Until you may go out, keep two cards after melding from your foot."
     yield "The deal also ends, with nobody out, when the stock runs out."
 
 
@@ -202,12 +258,20 @@ def _scoring(rules: Rules) -> Iterator[str]:
     else:
         proviso = "or costs as much if" if rules.red_threes_need_meld else "even if"
         yield f"A tabled red three earns {rules.red_three_bonus:,}, {proviso} the team never melds."
+    if needed := rules.red_threes_need_book:
+        yield f"Without a {book_name(needed)}, tabled red threes count against the team."
+    if set_bonus := rules.red_three_set_bonus:
+        threes = Card.RED_THREE.times(set_bonus["from"])
+        yield f"Tabling {threes} or more earns another {set_bonus['points']:,}, once."
     if rules.all_red_threes_bonus:
         yield f"Tabling every red three in the pack earns {rules.all_red_threes_bonus:,} more."
     yield f"Going out earns {_deal_by_deal([f'{bonus:,}' for bonus in rules.going_out_bonus])}."
     if rules.perfect_cut_bonus:
-        cut = Terms(rules, team_size=1).cards_dealt
-        yield f"A player who cuts exactly {cut} cards to deal earns {rules.perfect_cut_bonus:,}."
+        cut, *later = map(sum, rules.pile_sizes_by_deal)
+        cards = "the right number of" if later else cut
+        yield f"A player who cuts exactly {cards} cards to deal earns {rules.perfect_cut_bonus:,}."
+    for name, amount in rules.extras.items():
+        yield f"“{name}” {'earns' if amount > 0 else 'costs'} {abs(amount):,}."
     if rules.target_score:
         yield f"Play until a team reaches {rules.target_score:,}. The highest total wins."
     else:

@@ -37,6 +37,21 @@ class LastDiscard(StrEnum):
     FORBIDDEN = "forbidden"
 
 
+class PileMatch(StrEnum):
+    """What must be in hand to take the pile."""
+
+    PAIR = "pair"
+    ONE = "one"
+    PAIR_OR_WILD = "pair_or_wild"
+
+
+class PileWildPair(StrEnum):
+    """Which wild cards take a pile that has one on top."""
+
+    ANY = "any"
+    LIKE = "like"
+
+
 _CARD_VALUES: Mapping[str, int] = MappingProxyType(
     dict.fromkeys(("4", "5", "6", "7"), 5)
     | dict.fromkeys(("8", "9", "10", "J", "Q", "K"), 10)
@@ -59,7 +74,7 @@ class Rules:
     books_to_go_out: tuple[Mapping[str, int], ...] = (MappingProxyType({CLEAN: 1, DIRTY: 1}),)
     decks: int | None = None
     jokers_per_deck: int = 2
-    pile_sizes: tuple[int, ...] = (11, 11)
+    pile_sizes: tuple[int, ...] | tuple[tuple[int, ...], ...] = (11, 11)  # or for each deal
     perfect_cut_bonus: int = 0
     minimums: tuple[int, ...] = (50, 90, 120, 150)
     minimums_by_score: tuple[tuple[int, int], ...] | None = None
@@ -68,11 +83,19 @@ class Rules:
     going_out_bonus: tuple[int, ...] = (100,)
     last_discard: LastDiscard = LastDiscard.OPTIONAL
     partner_in_foot: bool = True
-    pile_take: int | None = 7  # None takes the whole pile
+    pile_take: int | tuple[int | None, ...] | None = 7  # likewise; None takes the whole pile
     pile_before_opening: bool = True
     pile_wild_top: bool = True
     wild_melds: bool = True
     book_bonus: Mapping[str, int] = field(default_factory=lambda: _BOOK_BONUS)
+    pile_match: PileMatch = PileMatch.PAIR
+    pile_wild_pair: PileWildPair = PileWildPair.ANY
+    wild_freezes_pile: bool = False
+    permission_to_go_out: bool = False
+    all_partners_go_out: bool = False
+    red_three_set_bonus: Mapping[str, int] | None = None  # "points", "from" that many on
+    red_threes_need_book: str | None = None  # a kind of book
+    extras: Mapping[str, int] = field(default_factory=lambda: MappingProxyType({}))
 
     @property
     def deal_count(self) -> int | None:
@@ -81,12 +104,33 @@ class Rules:
 
     @property
     def red_threes_are_tabled(self) -> bool:
-        return bool(self.red_three_bonus or self.all_red_threes_bonus)
+        return bool(self.red_three_bonus or self.all_red_threes_bonus or self.red_three_set_bonus)
+
+    @property
+    def takes_wild_top(self) -> bool:
+        """Whether the pile may be taken with a wild card on top."""
+        return self.pile_wild_top and self.wild_melds and not self.wild_freezes_pile
+
+    @property
+    def frozen_pile_is_closed(self) -> bool:
+        """A frozen pile takes a natural pair. Where any pile does, a frozen one cannot be taken."""
+        return self.pile_match is PileMatch.PAIR
+
+    @property
+    def pile_sizes_by_deal(self) -> tuple[tuple[int, ...], ...]:
+        """One value for all deals, or one for each."""
+        by_deal = tuple(sizes for sizes in self.pile_sizes if isinstance(sizes, tuple))
+        return by_deal or (tuple(size for size in self.pile_sizes if isinstance(size, int)),)
+
+    @property
+    def pile_take_by_deal(self) -> tuple[int | None, ...]:
+        """One value for all deals, or one for each."""
+        return self.pile_take if isinstance(self.pile_take, tuple) else (self.pile_take,)
 
     @cached_property
     def special_ranks(self) -> tuple[Card, ...]:
-        """Ranks whose clean books pay their own bonus or are needed to go out."""
-        named = set(self.book_bonus).union(*self.books_to_go_out)
+        """Ranks whose clean books pay their own bonus, or are needed for something."""
+        named = {*self.book_bonus, self.red_threes_need_book}.union(*self.books_to_go_out)
         return tuple(rank for rank in NATURALS if rank in named)
 
     @property

@@ -75,6 +75,14 @@ def _red_threes(entry: Entry, terms: Terms) -> Iterator[Line]:
     if rules.red_threes_need_meld and not entry.has_melded:
         yield Line(Source.RED_THREES, f"{label}, never melded", -bonus)
         return
+    if terms.lacks_book_for_red_threes(entry.tally(rules).books):
+        book = book_name(str(rules.red_threes_need_book))
+        yield Line(Source.RED_THREES, f"{label}, no {book}", -bonus)
+        return
     yield Line(Source.RED_THREES, label, bonus)
+    if (set_bonus := rules.red_three_set_bonus) and entry.red_threes >= set_bonus["from"]:
+        yield Line(
+            Source.RED_THREES, f"{set_bonus['from']} red threes or more", set_bonus["points"]
+        )
     if entry.red_threes == terms.pack[Card.RED_THREE]:
         yield Line(Source.RED_THREES, "Every red three", rules.all_red_threes_bonus)

@@ -103,7 +103,9 @@ def _refuse_beyond_pack(hand: Cards, terms: Terms, top: Card | None) -> Verdict 
 
 
 def _is_blocked(top: Card | None, terms: Terms) -> bool:
-    return top is not None and any(check_top_card(top, terms.rules, opened=False))
+    return top is not None and any(
+        check_top_card(top, terms.rules, opened=False, frozen=terms.pile_is_frozen)
+    )
 
 
 def _with_top(hand: Cards, top: Card | None) -> Cards:

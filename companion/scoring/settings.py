@@ -19,6 +19,8 @@ from companion.scoring.rules import (
     WILD,
     BooksGrow,
     LastDiscard,
+    PileMatch,
+    PileWildPair,
     Rules,
     WildLimit,
 )
@@ -27,6 +29,8 @@ from companion.scoring.wording import listed, quoted
 
 MOST_DEALS = 12
 MOST_POINTS = 100_000
+MOST_EXTRAS = 12
+LONGEST_EXTRA = 60
 WHOLE_PILE = "all"
 
 
@@ -67,7 +71,8 @@ def all_settings(rules: Rules) -> dict[str, Any]:
     for name in _PER_DEAL:
         if len(settings[name]) == 1:
             settings[name] = settings[name][0]
-    settings["pile_take"] = rules.pile_take or WHOLE_PILE
+    takes = [take or WHOLE_PILE for take in rules.pile_take_by_deal]
+    settings["pile_take"] = takes if len(takes) > 1 else takes[0]
     return settings
 
 
@@ -78,7 +83,10 @@ def rules_from_settings(settings: Mapping[str, Any]) -> Rules:
         if name in values and not isinstance(values[name], tuple):
             values[name] = (values[name],)
     values["books_to_go_out"] = _without_zeros(values["books_to_go_out"])
-    if values["pile_take"] == WHOLE_PILE:
+    take = values["pile_take"]
+    if isinstance(take, tuple):
+        values["pile_take"] = tuple(None if cards == WHOLE_PILE else cards for cards in take)
+    elif take == WHOLE_PILE:
         values["pile_take"] = None
     return Rules(**values)
 
@@ -137,7 +145,16 @@ def _override(base: Rules, settings: Mapping[str, object]) -> Rules:
     # Equal rules must compare equal, however they were written.
     per_deal = {name: getattr(rules, name) for name in _PER_DEAL}
     collapsed = {name: v[:1] for name, v in per_deal.items() if all(x == v[0] for x in v)}
+    for name, values in _pile_lists(rules).items():
+        if len(set(values)) == 1:
+            collapsed[name] = values[0]
     return replace(rules, **collapsed)
+
+
+def _pile_lists(rules: Rules) -> dict[str, tuple[Any, ...]]:
+    """The settings of the piles that were given deal by deal."""
+    lists = {"pile_sizes": rules.pile_sizes_by_deal, "pile_take": rules.pile_take_by_deal}
+    return {name: values for name, values in lists.items() if values == getattr(rules, name)}
 
 
 def _merge(name: str, current: Any, value: object) -> Any:
@@ -145,26 +162,31 @@ def _merge(name: str, current: Any, value: object) -> Any:
     if name == "books_to_go_out":
         deals = new if isinstance(value, list) else [{**books, **new[0]} for books in current]
         return _without_zeros(deals)
-    return MappingProxyType({**current, **new}) if isinstance(current, Mapping) else new
+    if name == "extras":
+        return MappingProxyType({k: points for k, points in sorted(new.items()) if points})
+    is_merged = isinstance(current, Mapping) and new is not None
+    return MappingProxyType({**current, **new}) if is_merged else new
 
 
 def _check_together(rules: Rules, listed_per_deal: set[str]) -> None:
     deals = len(rules.minimums)
-    for name in _PER_DEAL:
+    pile_lists = _pile_lists(rules)
+    for name in (*_PER_DEAL, *pile_lists):
         count = len(getattr(rules, name))
-        if count != deals and (count > 1 or name in listed_per_deal):
+        if count != deals and (count > 1 or name in listed_per_deal or name in pile_lists):
             raise RulesError(
                 name, f"There are {deals} deals, so give one value for all or {deals}, not {count}."
             )
     needed = set[str]().union(*rules.books_to_go_out)
-    if WILD in needed and not rules.wild_melds:
-        raise RulesError(
-            "books_to_go_out", "A wild book is needed to go out, but wild_melds bars wild melds."
-        )
-    if DIRTY in needed and not rules.most_wilds(BOOK_SIZE):
-        raise RulesError(
-            "books_to_go_out", "A dirty book is needed to go out, but max_wilds bars wild cards."
-        )
+    barred = {
+        WILD: not rules.wild_melds and "no meld may be all wild cards",
+        DIRTY: not rules.most_wilds(BOOK_SIZE) and "no meld may hold a wild card",
+    }
+    for kind, reason in barred.items():
+        if reason and kind in needed:
+            raise RulesError("books_to_go_out", f"Going out takes a {kind} book, but {reason}.")
+        if reason and kind == rules.red_threes_need_book:
+            raise RulesError("red_threes_need_book", f"That takes a {kind} book, but {reason}.")
 
 
 def _number(value: object, least: int = 0, most: int = MOST_POINTS) -> int:
@@ -213,8 +235,54 @@ def _score_steps(value: object) -> tuple[tuple[int, int], ...]:
     return steps
 
 
-def _pile_take(value: object) -> int | None:
+def _pile_take(value: object) -> object:
+    if isinstance(value, list):
+        return _list(value, _cards_taken)
+    return _cards_taken(value)
+
+
+def _cards_taken(value: object) -> int | None:
     return None if value == WHOLE_PILE else _number(value, 1, 20)
+
+
+def _pile_sizes(value: object) -> tuple[Any, ...]:
+    one_deal = partial(_list, item=partial(_number, least=5, most=25), most=4)
+    is_by_deal = isinstance(value, list) and any(isinstance(item, list) for item in value)
+    return _list(value, one_deal) if is_by_deal else one_deal(value)
+
+
+def _book_kind(value: object) -> str:
+    kinds = {kind.lower(): kind for kind in BOOK_KINDS}
+    if str(value).lower() not in kinds:
+        raise ValueError(f"{quoted(value)} is none of {listed(BOOK_KINDS, 'or')}.")
+    return kinds[str(value).lower()]
+
+
+def _set_bonus(value: object) -> Mapping[str, int]:
+    bonus = _map(value, ("from", "points"))
+    if len(bonus) < 2:
+        raise ValueError('Give both numbers, such as {"from": 8, "points": 300}.')
+    return MappingProxyType(
+        {"from": _number(bonus["from"], 1, 24), "points": _number(bonus["points"], 1)}
+    )
+
+
+def _extras(value: object) -> dict[str, int]:
+    if not isinstance(value, Mapping) or len(value) > MOST_EXTRAS:
+        raise ValueError(
+            f'Expected points by up to {MOST_EXTRAS} names, such as {{"Misdeal": -50}}.'
+        )
+    extras = {}
+    for given, points in value.items():
+        name = " ".join(str(given).split())
+        if not 0 < len(name) <= LONGEST_EXTRA or not name.isprintable() or set(name) & set(";×"):
+            raise ValueError(
+                f"{quoted(given)} is no name of 1 to {LONGEST_EXTRA} characters without ; or ×."
+            )
+        if name in extras:
+            raise ValueError(f"{quoted(name)} is there twice.")
+        extras[name] = _number(points, least=-MOST_POINTS)
+    return extras
 
 
 _PER_DEAL = ("books_to_go_out", "going_out_bonus")
@@ -229,7 +297,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "books_to_go_out": _one_or_each(partial(_map, keys=BOOK_KINDS, most=10)),
     "decks": _optional(partial(_number, least=2, most=12)),
     "jokers_per_deck": partial(_number, most=4),
-    "pile_sizes": partial(_list, item=partial(_number, least=5, most=25), most=4),
+    "pile_sizes": _pile_sizes,
     "perfect_cut_bonus": _number,
     "minimums": partial(_list, item=_number),
     "minimums_by_score": _optional(_score_steps),
@@ -243,4 +311,12 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "pile_wild_top": switch,
     "wild_melds": switch,
     "book_bonus": partial(_map, keys=BOOK_KINDS),
+    "pile_match": partial(_choice, choices=PileMatch),
+    "pile_wild_pair": partial(_choice, choices=PileWildPair),
+    "wild_freezes_pile": switch,
+    "permission_to_go_out": switch,
+    "all_partners_go_out": switch,
+    "red_three_set_bonus": _optional(_set_bonus),
+    "red_threes_need_book": _optional(_book_kind),
+    "extras": _extras,
 }

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import TypeVar
 
 from companion.scoring.cards import Card
-from companion.scoring.rules import CLEAN, DIRTY, STANDARD, WILD, Rules, book_name
+from companion.scoring.rules import CLEAN, DIRTY, STANDARD, WILD, PileMatch, Rules, book_name
 from companion.scoring.wording import listed
 
 T = TypeVar("T")
@@ -20,6 +20,7 @@ class Terms:
     total: int = 0  # the team's score before this deal
     team_size: int = 2
     players: int = 4
+    pile_is_frozen: bool = False  # only where a wild card freezes it
 
     @property
     def minimum(self) -> int:
@@ -36,6 +37,24 @@ class Terms:
     @property
     def going_out_bonus(self) -> int:
         return self._for_this_deal(self.rules.going_out_bonus)
+
+    @property
+    def pile_sizes(self) -> tuple[int, ...]:
+        return self._for_this_deal(self.rules.pile_sizes_by_deal)
+
+    @property
+    def pile_take(self) -> int | None:
+        """None for the whole pile."""
+        return self._for_this_deal(self.rules.pile_take_by_deal)
+
+    @property
+    def pile_match(self) -> PileMatch:
+        return PileMatch.PAIR if self.pile_is_frozen else self.rules.pile_match
+
+    @property
+    def ends_with_no_cards(self) -> bool:
+        """Whether the team holds no cards at all once it has gone out."""
+        return self.team_size == 1 or self.rules.all_partners_go_out
 
     @property
     def waits_for_partner(self) -> bool:
@@ -57,7 +76,7 @@ class Terms:
     @property
     def cards_dealt(self) -> int:
         """How many cards this team is dealt."""
-        return self.team_size * sum(self.rules.pile_sizes)
+        return self.team_size * sum(self.pile_sizes)
 
     def missing_books(self, books: Mapping[str, int]) -> dict[str, int]:
         """What a team with these books still needs to go out. Each book fills one place."""
@@ -71,9 +90,19 @@ class Terms:
         lacking = {kind: count - held.get(kind, 0) for kind, count in needed.items()}
         return {kind: count for kind, count in lacking.items() if count > 0}
 
+    def lacks_book_for_red_threes(self, books: Mapping[str, int]) -> bool:
+        needed = self.rules.red_threes_need_book
+        kinds = {kind for kind, count in books.items() if count}
+        if kinds - {DIRTY, WILD}:  # a book of one rank is a clean one too
+            kinds.add(CLEAN)
+        return needed is not None and needed not in kinds
+
     def _for_this_deal(self, values: Sequence[T]) -> T:
         # A match played to a target can outlast the list.
         return values[min(self.deal, len(values)) - 1]
+
+
+STANDARD_TERMS = Terms()
 
 
 def name_books(books: Mapping[str, int]) -> str:

@@ -7,6 +7,7 @@ from companion.scoring import rulebook
 from companion.scoring.cards import Card
 from companion.scoring.checks import check_deal, check_entry
 from companion.scoring.entry import Adjustment, Entry, Tally
+from companion.scoring.extras import with_extra
 from companion.scoring.match import Deal, Match, Team, check_seats
 from companion.scoring.opening import check_opening
 from companion.scoring.pad import score_match
@@ -20,6 +21,7 @@ from tests.support.tables import CHOICES, random_match
 
 OUT = entry(CLEAN_KINGS, DIRTY_ACES, went_out=True, left="4")
 SEVENS = "7 7 7 7 7 7 7"
+SET_OF_8 = {"from": 8, "points": 300}
 
 
 def score(side, deal=1):
@@ -43,6 +45,14 @@ def page_says(words):
         return any(words in sentence for chapter in chapters for sentence in chapter)
 
     return says
+
+
+def warns(side, code):
+    return lambda **settings: code in codes(check_entry(side, terms(**settings)))
+
+
+def cards_dealt_in_deal_3(**settings):
+    return terms(3, **settings).cards_dealt
 
 
 def over_after_one_deal(**settings):
@@ -92,6 +102,23 @@ EFFECTS = [
     ("pile_wild_top", False, opens("2 2 2", top="2"), True, False),
     ("wild_melds", False, opens("2 2 2"), True, False),
     ("book_bonus", {"7": 5000}, score(entry(SEVENS, "7 7 7 7 7 7 2")), 885, 5385),
+    ("pile_match", "one", opens("A A 2", top="A"), False, True),
+    ("pile_match", "pair_or_wild", opens("A A 2", top="A"), False, True),
+    ("pile_wild_pair", "like", opens("2 2 Joker", top="2"), True, False),
+    ("pile_wild_pair", "like", opens("2 2 2 Joker", top="2"), True, True),
+    ("wild_freezes_pile", True, opens("2 2 2", top="2"), True, False),
+    ("permission_to_go_out", True, page_says("Ask your partner"), False, True),
+    ("all_partners_go_out", True, warns(OUT, "leftovers_after_out"), False, True),
+    ("all_partners_go_out", True, warns(replace(OUT, left=()), "no_leftovers"), True, False),
+    ("red_three_set_bonus", SET_OF_8, score(entry("A A A", red_threes=7)), 760, 760),
+    ("red_three_set_bonus", SET_OF_8, score(entry("A A A", red_threes=9)), 960, 1260),
+    ("red_three_set_bonus", SET_OF_8, score(entry(red_threes=8)), -800, -800),
+    ("red_threes_need_book", "7", score(entry(CLEAN_KINGS, red_threes=2)), 770, 370),
+    ("red_threes_need_book", "7", score(entry(SEVENS, red_threes=2)), 735, 735),
+    ("red_threes_need_book", "clean", score(entry(DIRTY_ACES, red_threes=1)), 570, 370),
+    ("pile_sizes", [[11, 11], [13, 13], [15, 15], [17, 9]], cards_dealt_in_deal_3, 44, 60),
+    ("pile_take", [5, 6, 7, "all"], page_says("all of it in deal 4"), False, True),
+    ("extras", {"Misdeal": -50}, page_says("“Misdeal” costs 50"), False, True),
 ]
 
 
@@ -141,6 +168,27 @@ def test_an_adjustment_adds_to_cards_and_to_a_bare_total():
     assert score(Entry(total=500, adjustment=penalty))() == 450
 
 
+def test_extras_add_up_in_one_adjustment():
+    rules = read_rules({"extras": {"Cut": 100, "Misdeal": -50}})
+    adjustment = Adjustment(-20, "Drew three")
+    for name in ("Cut", "Misdeal", "Cut", "Cut"):
+        adjustment = with_extra(adjustment, name, rules)
+    assert adjustment == Adjustment(230, "Drew three; Cut ×3; Misdeal")
+    assert with_extra(None, "Cut", rules) == Adjustment(100, "Cut")
+
+
+def test_a_list_that_is_the_same_in_every_deal_is_that_one_value():
+    assert read_rules({"pile_take": [7] * 4, "pile_sizes": [[11, 11]] * 4}) == STANDARD
+
+
+def test_people_who_play_alone_read_nothing_of_partners_or_teams():
+    rules = read_rules({"permission_to_go_out": True, "all_partners_go_out": True})
+    text = str(rulebook.chapters(rules, partners=False)).lower()
+    assert "partner" not in text
+    assert "team" not in text
+    assert rulebook.differences(rules, partners=False) == []
+
+
 def test_a_ruling_makes_a_refused_deal_count_and_keeps_its_problems():
     refused = Deal((entry("4 4 4", left="5"), entry(left="K")))
     without, ruled = (
@@ -184,6 +232,14 @@ def test_maps_merge_key_by_key_over_a_preset():
         ({"going_out_bonus": [100]}, "going_out_bonus"),
         ({"preset": "progressive", "minimums": [50, 90]}, "books_to_go_out"),
         ({"minimums_by_score": [[100, 50], [0, 90]]}, "minimums_by_score"),
+        ({"pile_take": [5, 6]}, "pile_take"),
+        ({"pile_sizes": [[11, 11]]}, "pile_sizes"),
+        ({"pile_sizes": [[11, 11], 13, 13, 13]}, "pile_sizes"),
+        ({"red_three_set_bonus": {"from": 8}}, "red_three_set_bonus"),
+        ({"red_threes_need_book": "3"}, "red_threes_need_book"),
+        ({"red_threes_need_book": "wild", "wild_melds": False}, "red_threes_need_book"),
+        ({"extras": {" ": 5}}, "extras"),
+        ({"extras": {"Late": "five"}}, "extras"),
     ],
 )
 def test_rules_that_make_no_sense_are_refused_by_name(document, named):
@@ -214,4 +270,7 @@ def test_the_standard_rules_never_change_because_files_leave_them_out():
             "Q": 10, "K": 10, "A": 20, "2": 20, "Joker": 50, "R3": 100, "B3": 5},
         "going_out_bonus": 100, "last_discard": "optional", "partner_in_foot": true,
         "pile_take": 7, "pile_before_opening": true, "pile_wild_top": true, "wild_melds": true,
-        "book_bonus": {"clean": 500, "dirty": 300, "wild": 1500}}""")
+        "book_bonus": {"clean": 500, "dirty": 300, "wild": 1500},
+        "pile_match": "pair", "pile_wild_pair": "any", "wild_freezes_pile": false,
+        "permission_to_go_out": false, "all_partners_go_out": false, "red_three_set_bonus": null,
+        "red_threes_need_book": null, "extras": {}}""")

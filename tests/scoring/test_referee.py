@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -171,8 +172,53 @@ def test_one_more_matching_card_never_loses_the_pile_under_random_rules():
         table = {"unfinished": rng.choice([0, 3, 4, 5, 6]), "unfinished_wilds": rng.randrange(2)}
         answers = [take(rules, top, matching, **table).yes for matching in range(6)]
         assert answers == sorted(answers)
-        assert not answers[1]
+        assert not answers[0 if rules.pile_match == "one" else 1]
         assert answers[4] == take(rules, top).yes
+
+
+@pytest.mark.parametrize(
+    ("pile_match", "table", "yes"),
+    [
+        ("pair", {"spare_wilds": 2}, False),
+        ("pair_or_wild", {"spare_wilds": 1}, True),
+        ("pair_or_wild", {"spare_wilds": 0, "unfinished": 3}, False),
+        ("pair_or_wild", {"spare_wilds": 1, "unfinished": 4, "unfinished_wilds": 1}, True),
+        ("one", {"spare_wilds": 0}, False),
+        ("one", {"spare_wilds": 1}, True),
+        ("one", {"spare_wilds": 0, "unfinished": 5}, True),
+        ("one", {"spare_wilds": 0, "unfinished": 6}, False),
+    ],
+)
+def test_one_matching_card_takes_the_pile_where_the_rules_let_it_be_melded(pile_match, table, yes):
+    assert take(terms(pile_match=pile_match), matching=1, **table).yes == yes
+
+
+def test_wild_cards_that_are_known_settle_the_answer():
+    assert [take(unfinished=6, spare_wilds=count).yes for count in (0, 1)] == [False, True]
+
+
+def test_a_frozen_pile_takes_a_pair_or_else_cannot_be_taken():
+    loose = replace(terms(wild_freezes_pile=True, pile_match="one"), pile_is_frozen=True)
+    assert [take(loose, matching=count, unfinished=3).yes for count in (1, 2)] == [False, True]
+    assert "frozen" in said(take(replace(terms(wild_freezes_pile=True), pile_is_frozen=True)))
+
+
+def test_like_wild_cards_are_named():
+    assert "with two jokers" in said(take(terms(pile_wild_pair="like"), top="Joker"))
+
+
+def test_the_cards_taken_follow_the_deal():
+    assert "top 6 cards" in said(take(terms(deal=2, pile_take=[5, 6, 7, 8])))
+
+
+@pytest.mark.parametrize(
+    ("setting", "fact"),
+    [("permission_to_go_out", "partner_agreed"), ("all_partners_go_out", "partner_is_out")],
+)
+def test_going_out_waits_for_the_partner_where_the_rules_say_so(setting, fact):
+    assert not go_out(terms(**{setting: True})).yes
+    assert go_out(terms(**{setting: True}), **{fact: True}).yes
+    assert go_out(terms(team_size=1, **{setting: True})).yes
 
 
 def test_going_out_names_everything_that_is_missing():

@@ -77,6 +77,8 @@ def random_question(rng, most_cards):
     if rng.random() < 0.1:
         rules = replace(rules, max_wilds=rng.randrange(2))
     deal_terms = Terms(rules, deal=rng.randint(1, 4), total=rng.randrange(9000))
+    if rules.wild_freezes_pile:
+        deal_terms = replace(deal_terms, pile_is_frozen=rng.random() < 0.3)
     kinds = [*rng.sample(NATURALS, rng.randint(1, 4)), *WILDS, Card.BLACK_THREE]
     weights = [rng.choice([0.2, 1, 3]) for _ in kinds[:-1]] + [0.1]
     drawn = Counter(rng.choices(kinds, weights, k=rng.randint(3, most_cards)))
@@ -89,7 +91,7 @@ def random_question(rng, most_cards):
 @cache
 def solved_questions():
     rng = random.Random(4)
-    questions = [random_question(rng, most_cards=15) for _ in range(400)]
+    questions = [random_question(rng, most_cards=15) for _ in range(600)]
     return [
         (hand, deal_terms, top, {t: brute_force(hand, deal_terms, t) for t in {None, top}})
         for hand, deal_terms, top in questions

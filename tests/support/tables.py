@@ -13,6 +13,7 @@ from companion.scoring.entry import Adjustment, Entry
 from companion.scoring.match import Deal, Match, Team
 from companion.scoring.melds import Meld
 from companion.scoring.pad import score_match
+from companion.scoring.rules import STANDARD
 from companion.scoring.settings import read_rules
 
 NAMES = ["Ann", "Ben", "Cal", "Dot", "Éva", "Flo", "=1+1", "O’Neil"]
@@ -41,13 +42,24 @@ CHOICES = {
     "pile_wild_top": [False],
     "wild_melds": [False],
     "book_bonus": [{"clean": 300, "dirty": 100}, {"7": 5000, "5": 3000, "wild": 2500}],
+    "pile_match": ["one", "pair_or_wild"],
+    "pile_wild_pair": ["like"],
+    "wild_freezes_pile": [True],
+    "permission_to_go_out": [True],
+    "all_partners_go_out": [True],
+    "red_three_set_bonus": [{"from": 2, "points": 300}],
+    "red_threes_need_book": ["7", "clean"],
+    "extras": [{"A book laid at once": 500, "Misdeal": -50}],
 }
 
 
 def random_rules(rng):
-    return read_rules(
-        {name: rng.choice(values) for name, values in CHOICES.items() if rng.random() < 0.3}
-    )
+    settings = {name: rng.choice(values) for name, values in CHOICES.items() if rng.random() < 0.3}
+    deals = range(len(settings.get("minimums", STANDARD.minimums)))
+    for name in ("pile_sizes", "pile_take"):
+        if name in settings and rng.random() < 0.3:
+            settings[name] = [rng.choice(CHOICES[name]) for _ in deals]
+    return read_rules(settings)
 
 
 def wilds_are_legal(naturals, wilds, rules):
