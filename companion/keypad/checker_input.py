@@ -1,28 +1,30 @@
-"""Cards tapped into the checker. Nothing is stored: the phone sends all its steps each time."""
+"""What the referee has been told. Nothing is stored: the phone sends all its steps each time."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from companion.dictation.errors import NotUnderstoodError
-from companion.dictation.side import read_cards, read_melds
+from companion.dictation.side import read_cards
 from companion.scoring.cards import Card, Cards
-from companion.scoring.melds import Meld
-from companion.scoring.rules import SMALLEST_MELD
 
 SAY = "say:"
-PICK = "pick:"
 _CARDS = {card.value: card for card in Card}
+_ORDER = {card: place for place, card in enumerate(Card)}
 
 
 @dataclass(frozen=True)
-class CheckerInput(ABC):
+class CheckerInput:
+    """All four questions share it. A step is a card, or one of the words in `_take`."""
+
+    cards: Cards = ()  # sorted, so that the order of tapping cannot matter; without the top card
     top: Card | None = None
     awaits_top: bool = False  # the next card is the top of the pile
+    situation: int | None = None  # which deal, or which team
+    answers: Mapping[str, int] = field(default_factory=dict)  # in the order given
     unread: tuple[str, NotUnderstoodError] | None = None  # the last step, if it was not understood
 
-    def after(self, steps: Iterable[str]) -> Self:
+    def after(self, steps: Iterable[str]) -> "CheckerInput":
         states = [self]
         for step in steps:
             if step != "undo":
@@ -31,98 +33,48 @@ class CheckerInput(ABC):
                 states.pop()
         return states[-1]
 
-    def _take(self, step: str) -> Self:
-        if step == "top":
-            return replace(self, top=None, awaits_top=not (self.top or self.awaits_top))
-        if step == "clear":
-            return type(self)()
-        if card := _CARDS.get(step):
-            return self._lay(card, from_pile=self.awaits_top)
-        if step.startswith(SAY):
-            try:
-                return self._hear(step.removeprefix(SAY))
-            except NotUnderstoodError as error:
-                return replace(self, unread=(step.removeprefix(SAY), error))
-        return self._arrange(step)
-
-    @abstractmethod
-    def _lay(self, card: Card, *, from_pile: bool) -> Self: ...
-
-    @abstractmethod
-    def _hear(self, text: str) -> Self: ...
-
-    @abstractmethod
-    def _arrange(self, step: str) -> Self: ...
-
-
-@dataclass(frozen=True)
-class MeldInput(CheckerInput):
-    """Melds as the player has arranged them, the top of the pile among them."""
-
-    melds: tuple[Meld, ...] = ()
-    selected: int | None = None
-    starts_anew: bool = False
-
-    def _lay(self, card: Card, *, from_pile: bool) -> Self:
-        place = self._place_for(card, from_pile=from_pile)
-        cards = self.melds[place].cards if place < len(self.melds) else ()
-        laid = self._with(place, (card, *cards) if from_pile else (*cards, card))
-        return replace(laid, top=card, awaits_top=False) if from_pile else laid
-
-    def _place_for(self, card: Card, *, from_pile: bool) -> int:
-        new = len(self.melds)
-        if self.starts_anew:
-            return new
-        if card.is_wild and not from_pile:
-            return new if self.selected is None else self.selected
-        rank = None if card.is_wild else card
-        # A natural also joins wild cards that were tapped first and are no meld yet.
-        fitting = [
-            place
-            for place, meld in enumerate(self.melds)
-            if (meld.rank == rank and not meld.is_book)
-            or (place == self.selected and meld.rank is None and len(meld.cards) < SMALLEST_MELD)
-        ]
-        return fitting[0] if fitting else new
-
-    def _hear(self, text: str) -> Self:
-        melds = self.melds + read_melds(text)
-        return replace(self, melds=melds, selected=len(melds) - 1 if melds else None)
-
-    def _arrange(self, step: str) -> Self:
-        picks = {f"{PICK}{place}": place for place in range(len(self.melds))}
-        if step in picks:
-            return replace(self, selected=picks[step], starts_anew=False)
-        if step == "new":
-            return replace(self, selected=None, starts_anew=True)
-        if step == "less" and self.selected is not None:
-            return self._with(self.selected, self.melds[self.selected].cards[:-1])
+    def _take(self, step: str) -> "CheckerInput":
+        action, _, detail = step.partition(":")
+        card = _CARDS.get(detail)
+        name, _, number = detail.rpartition(":")
+        value = int(number) if number.isascii() and number.isdigit() and len(number) < 4 else None
+        match action:
+            case _ if action in _CARDS:
+                return self._lay(_CARDS[action])
+            case "top" if detail:  # a card, or "none"
+                return self._with_top(card)
+            case "top":
+                return replace(self, awaits_top=not self.awaits_top)
+            case "less" if card in self.cards:
+                place = self.cards.index(card)
+                return self._with_cards(self.cards[:place] + self.cards[place + 1 :])
+            case "say":
+                return self._hear(detail)
+            case "for":
+                return replace(self, situation=value, answers={})
+            case "answer" if value is not None:
+                return replace(self, answers={**self._answers_before(name), name: value})
+            case "ask":  # again, or with no name from the start
+                return replace(self, answers=self._answers_before(detail) if detail else {})
+            case "clear":
+                return CheckerInput(situation=self.situation)
         return self
 
-    def _with(self, place: int, cards: Cards) -> Self:
-        melds = (*self.melds[:place], *([Meld(cards)] if cards else []), *self.melds[place + 1 :])
-        top = self.top if any(self.top in meld.cards for meld in melds) else None
-        selected = place if cards else None
-        return replace(self, melds=melds, selected=selected, top=top, starts_anew=False)
+    def _lay(self, card: Card) -> "CheckerInput":
+        return self._with_top(card) if self.awaits_top else self._with_cards((*self.cards, card))
 
+    def _with_cards(self, cards: Cards) -> "CheckerInput":
+        return replace(self, cards=tuple(sorted(cards, key=_ORDER.__getitem__)), awaits_top=False)
 
-@dataclass(frozen=True)
-class HandInput(CheckerInput):
-    """A whole hand in any order, without the top of the pile."""
+    def _with_top(self, card: Card | None) -> "CheckerInput":
+        return replace(self, top=card, awaits_top=False, answers={})
 
-    hand: Cards = ()
-    selected: Card | None = None
+    def _answers_before(self, name: str) -> dict[str, int]:
+        """Later answers may rest on this one, so they go with it."""
+        return dict(takewhile(lambda answer: answer[0] != name, self.answers.items()))
 
-    def _lay(self, card: Card, *, from_pile: bool) -> Self:
-        if from_pile:
-            return replace(self, top=card, awaits_top=False)
-        return replace(self, hand=(*self.hand, card), selected=card)
-
-    def _hear(self, text: str) -> Self:
-        return replace(self, hand=self.hand + read_cards(text))
-
-    def _arrange(self, step: str) -> Self:
-        if step == "less" and self.selected in self.hand:
-            place = self.hand.index(self.selected)
-            return replace(self, hand=self.hand[:place] + self.hand[place + 1 :])
-        return replace(self, selected=_CARDS.get(step.removeprefix(PICK), self.selected))
+    def _hear(self, text: str) -> "CheckerInput":
+        try:
+            return self._with_cards(self.cards + read_cards(text))
+        except NotUnderstoodError as error:
+            return replace(self, unread=(text, error), awaits_top=False)

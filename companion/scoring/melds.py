@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from companion.scoring.cards import Card, Cards, format_cards, parse_cards
+from companion.scoring.cards import Card, Cards, format_cards, name_cards, parse_cards
 from companion.scoring.problems import Code, Problem
 from companion.scoring.rules import BOOK_SIZE, CLEAN, DIRTY, SMALLEST_MELD, WILD, Rules, WildLimit
 from companion.scoring.wording import counted, listed
@@ -87,24 +87,29 @@ def check_meld(meld: Meld, rules: Rules) -> Iterator[Problem]:
     if size < SMALLEST_MELD:
         yield Problem(
             Code.MELD_TOO_SHORT,
-            f"{meld or 'It'} is only {counted(size, 'card')}. A meld needs {SMALLEST_MELD}.",
+            f"{_name(meld) or 'It'} is only {counted(size, 'card')}. A meld needs {SMALLEST_MELD}.",
         )
     if size > BOOK_SIZE and not rules.may_grow(meld.kind):
         yield Problem(
             Code.MELD_TOO_LONG,
-            f"{meld} is {size} cards. A {meld.kind} book closes at {BOOK_SIZE}; "
+            f"{_name(meld)} is {size} cards. A {meld.kind} book closes at {BOOK_SIZE}; "
             "further cards start a new meld.",
         )
     if len(meld.ranks) > 1:
         yield Problem(
             Code.MELD_MIXED_RANKS,
-            f"{meld} mixes {listed(rank.plural for rank in meld.ranks)}. "
+            f"{_name(meld)} mixes {listed(rank.plural for rank in meld.ranks)}. "
             "Give each rank its own meld.",
         )
     if meld.has_threes:
-        yield Problem(Code.MELD_HAS_THREES, f"Threes are never melded. Take them out of {meld}.")
+        yield Problem(Code.MELD_HAS_THREES, "Threes are never melded. Take them out.")
     if meld.wild_count:
         yield from _check_wilds(meld, rules)
+
+
+def _name(meld: Meld) -> str:
+    """Its symbols, unless it has threes, whose symbols players do not know."""
+    return f"“{name_cards(meld.cards).capitalize()}”" if meld.has_threes else str(meld)
 
 
 def _check_wilds(meld: Meld, rules: Rules) -> Iterator[Problem]:
@@ -112,7 +117,7 @@ def _check_wilds(meld: Meld, rules: Rules) -> Iterator[Problem]:
         if not rules.wild_melds:
             yield Problem(
                 Code.TOO_MANY_WILDS,
-                f"{meld} is all wild cards. At this table every meld needs naturals.",
+                f"{_name(meld)} is all wild cards. At this table every meld needs naturals.",
             )
         return
     size = max(len(meld.cards), SMALLEST_MELD)
@@ -120,13 +125,14 @@ def _check_wilds(meld: Meld, rules: Rules) -> Iterator[Problem]:
     if meld.wild_count > most:
         yield Problem(
             Code.TOO_MANY_WILDS,
-            f"{meld} has {counted(meld.wild_count, 'wild card')}. "
+            f"{_name(meld)} has {counted(meld.wild_count, 'wild card')}. "
             f"A meld of {size} takes {f'at most {most}' if most else 'none'}.",
         )
     elif rules.wild_limit is WildLimit.STANDARD and 3 * meld.wild_count > size:
         yield Problem(
             Code.LOOSE_WILD_RATIO,
-            f"{meld} has 2 wild cards to 3 naturals. That is allowed, though not everywhere.",
+            f"{_name(meld)} has 2 wild cards to 3 naturals. "
+            "That is allowed, though not everywhere.",
         )
 
 

@@ -76,6 +76,27 @@ def advise(hand: Cards, terms: Terms, top: Card | None = None) -> Advice:
     )
 
 
+def arrange(cards: Cards, terms: Terms, top: Card | None = None) -> Verdict:
+    """Judge laying down every one of these cards and `top`, in the best way that there is."""
+    if refusal := _refuse_beyond_pack(cards, terms, top):
+        return refusal
+    # Where every card is worth the same, the richest layout is the one with the most cards.
+    equal = replace(terms.rules, card_values=dict.fromkeys(Card, 1))
+    planner = Planner(cards, replace(terms, rules=equal))
+    taking = planner.richest(cards, top) if top and not top.is_three else ()
+    melds = list(taking or planner.richest(_with_top(cards, top), None))
+    spare = Counter(_with_top(cards, top)) - Counter(card for m in melds for card in m.cards)
+    melds += [Meld((card,) * spare[card]) for card in Card if spare[card] and not card.is_wild]
+    # Spare wild cards go where a player would try them, so that the verdict says why they fail.
+    if wilds := tuple(card for card in WILDS for _ in range(spare[card])):
+        hosts = [place for place, meld in enumerate(melds) if meld.rank]
+        if hosts:
+            melds[hosts[-1]] = Meld(melds[hosts[-1]].cards + wilds)
+        else:
+            melds.append(Meld(wilds))
+    return check_opening(melds, terms, top)
+
+
 def cards_that_would_open(melds: Sequence[Meld], terms: Terms, top: Card | None = None) -> Cards:
     """Each card that would make these melds open if it joined one. None if they open already."""
     verdict = check_opening(melds, terms, top)

@@ -11,7 +11,6 @@ from wtforms import Field, FieldList, FormField
 from companion.keypad.tap import Tab
 from companion.scoring import rulebook, wording
 from companion.scoring.cards import NATURALS, Card, Cards, name_cards
-from companion.scoring.opening import meld_with_top
 from companion.scoring.rules import STANDARD
 from companion.web.context import config, from_htmx, is_member
 
@@ -38,7 +37,6 @@ def init_app(app: Flask) -> None:
         Tab=Tab,
         from_htmx=from_htmx,
         is_member=is_member,
-        meld_with_top=meld_with_top,
         rulebook=rulebook,
         settings=config,
         team_columns=_team_columns,

@@ -100,50 +100,6 @@ def test_a_phone_that_joined_early_sees_the_match_start(new_phone):
     early.sees("Carry on")
 
 
-def test_the_checker_in_a_match_and_the_three_questions(phone):
-    phone.start_match()
-    phone.play_deal(REFERENCE)
-    phone.tap("Check")
-    phone.keys("top", "5", "5", "5", "A", "A", "A")
-    phone.sees("Not yet: 15 short")
-    phone.keys("2")
-    phone.sees("Opens with 95")
-    phone.keys("2", "2")
-    phone.sees("has 3 wild cards")
-
-    phone.tap("Hand")
-    phone.fill(SAY, "three kings, a pair of aces and a three")
-    phone.tap("Show")
-    phone.tap("A black three")
-    phone.sees("Your hand: 6 cards")
-    phone.sees("Not yet: 60 short")
-    phone.keys("top", "A")
-    phone.sees("Only by taking the pile")
-
-    phone.tap("Pile")
-    phone.page.get_by_label("black three").check()
-    phone.find("[name=matching][value='2']").check()
-    phone.sees("cannot be taken with a black three on top")
-    phone.page.get_by_label("king").check()
-    phone.sees("top 7 cards")
-
-    phone.tap("Go out")
-    phone.tap("Clean books: one more")
-    phone.sees("You still need a dirty book")
-    phone.tap("Dirty books: one more")
-    phone.sees("Yes", ".verdict")
-
-
-def test_the_checker_raises_a_new_alert_when_the_same_words_are_tried_again(phone):
-    phone.go("/check").fill(SAY, "blorps")
-    phone.tap("Show")
-    first_alert = phone.find("#live [role=alert]").element_handle()
-    phone.tap("Show")
-    phone.sees("blorps", "#live [role=alert]")
-    expect(phone.find("#said")).to_have_value("blorps")
-    assert not first_alert.evaluate("alert => alert.isConnected")
-
-
 def test_a_correction_replaces_the_deal_on_saving_and_can_be_undone(phone):
     phone.start_match()
     phone.play_deal(REFERENCE)
@@ -160,8 +116,10 @@ def test_a_correction_replaces_the_deal_on_saving_and_can_be_undone(phone):
 
 def test_house_rules_are_made_and_a_match_of_three_is_played_by_them(phone):
     phone.go("/rules").tap("We play differently")
+    phone.tap("Something else differs: all settings")
     phone.fill("What do you call these rules?", "Lake house")
-    phone.fill("Points to open, deal by deal", "60, 100")
+    phone.fill("Deals in a match", 2)
+    phone.fill("Points to open", "60, 100")
     phone.fill("Points for cutting the exact number", 100)
     phone.page.get_by_label("Only with naturals").check()
     phone.tap("Save these rules")
@@ -196,6 +154,7 @@ def test_rules_made_during_a_match_are_offered_to_it(phone):
     phone.play_deal(REFERENCE)
     phone.tap("Rules")
     phone.tap("We play differently")
+    phone.tap("Something else differs: all settings")
     phone.fill("What do you call these rules?", "Generous")
     phone.fill("Points for going out", 300)
     phone.tap("Save these rules")

@@ -47,26 +47,9 @@ def test_typing_follows_on_from_keystrokes_that_still_wait(phone):
     phone.has_total("350")
 
 
-def test_going_back_to_a_question_shows_the_choices_that_were_answered(phone):
-    phone.go("/check").page.get_by_label("Deal 3").check()
-    phone.sees("120", "#bar")
-    phone.tap("Rules")
-    phone.page.go_back()
-    phone.sees("Deal 1", "#bar")
-    expect(phone.page.get_by_label("Deal 1")).to_be_checked()
-
-
-def test_cards_said_early_to_the_checker_stay_in_their_field(phone):
-    with before_the_scripts(phone, "/check"):
-        phone.find("#said").fill("three aces")
-    phone.tap("Show")
-    phone.sees("Opens with 60")
-
-
 def test_a_question_asked_early_is_answered(phone):
     with before_the_scripts(phone, "/check/pile"):
-        phone.page.get_by_label("black three").check()
-        phone.find("[name=matching][value='2']").check()
+        phone.page.get_by_label("black three").click(no_wait_after=True)
     phone.sees("cannot be taken with a black three on top")
 
 

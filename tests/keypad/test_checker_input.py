@@ -1,35 +1,37 @@
 import pytest
 
-from companion.keypad.checker_input import HandInput, MeldInput
+from companion.keypad.checker_input import CheckerInput
 from companion.scoring.cards import format_cards
 
 
 @pytest.mark.parametrize(
-    ("steps", "melds", "top"),
+    ("steps", "cards", "top"),
     [
-        ("5 A 5 A 2 5", "5 5 5, A A 2", None),
-        ("2 K K", "2 K K", None),
-        ("K K K new 2 2 2 Q", "K K K, 2 2 2, Q", None),
-        ("5 5 top 5", "5 5 5", "5"),
-        ("top 5 top 5", "5 5", None),
-        ("top 5 less K", "K", None),
-        ("K K top 2", "K K, 2", "2"),
-        ("K Q pick:0 2", "K 2, Q", None),
+        ("A 5 2 5", "5 5 A 2", None),
+        ("5 5 top 5", "5 5", "5"),
+        ("top 9 top A", "", "A"),
+        ("top top 5", "5", None),
+        ("top:K K less:K less:K", "", "K"),
+        ("top 5 top top:none K", "K", None),
         ("K clear undo Q undo undo undo", "", None),
-        ("say:KKK,QQQ 2 nonsense pick:9", "K K K, Q Q Q 2", None),
+        ("say:KKK,QQQ 2 nonsense less:9 for:x answer:a:b", "Q Q Q K K K 2", None),
     ],
 )
-def test_steps_arrange_melds(steps, melds, top):
-    trial = MeldInput().after(steps.split())
-    assert (", ".join(map(str, trial.melds)), trial.top) == (melds, top)
+def test_steps_give_cards_and_a_top_card_apart(steps, cards, top):
+    entered = CheckerInput().after(steps.split())
+    assert (format_cards(entered.cards), entered.top) == (cards, top)
 
 
-def test_a_hand_keeps_the_top_of_the_pile_apart():
-    trial = HandInput().after(["say:three kings", "4", "top", "A", "pick:K", "less"])
-    assert (format_cards(trial.hand), trial.top) == ("K K 4", "A")
+@pytest.mark.parametrize(
+    ("step", "kept"),
+    [("ask:b", "a"), ("answer:a:0", "a"), ("ask", ""), ("top:K", ""), ("for:2", ""), ("K", "abc")],
+)
+def test_an_answer_goes_with_whatever_it_rested_on(step, kept):
+    entered = CheckerInput().after(["answer:a:1", "answer:b:1", "answer:c:1", step])
+    assert "".join(entered.answers) == kept
 
 
 def test_words_that_are_not_understood_add_nothing_and_are_shown_once():
-    trial = HandInput().after(["4", "say:two kings and a banana"])
-    assert (format_cards(trial.hand), trial.unread[1].start) == ("4", 16)
-    assert trial.after(["5"]).unread is None
+    entered = CheckerInput().after(["4", "say:two kings and a banana"])
+    assert (format_cards(entered.cards), entered.unread[1].start) == ("4", 16)
+    assert entered.after(["5"]).unread is None

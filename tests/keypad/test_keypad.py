@@ -13,6 +13,7 @@ from companion.scoring.melds import check_melds
 from companion.scoring.problems import errors
 from companion.scoring.rules import STANDARD
 from companion.scoring.settings import read_rules
+from companion.scoring.terms import Terms
 from tests.support.tables import random_match
 
 KEYS = {key.value: key for key in (*Card, *Key)}
@@ -35,7 +36,7 @@ class Keypad:
             tap = Tap(
                 f"t{next(self.ids)}", "", 0, key, self.tab, **{"target": self.selected} | details
             )
-            self.edit = press(self.side, tap, self.rules)
+            self.edit = press(self.side, tap, Terms(self.rules))
             self.side = self.side.edited(self.edit)
             if self.tab is Tab.LEFT and isinstance(key, Card):
                 self.selected = key

@@ -2,17 +2,17 @@ import random
 from collections import Counter
 from dataclasses import replace
 from functools import cache
-from itertools import product
 
 import pytest
 
 from companion.scoring.cards import NATURALS, WILDS, Card, format_cards, parse_cards
 from companion.scoring.layouts import natural_layouts, wild_layouts
-from companion.scoring.melds import Meld, check_melds
+from companion.scoring.melds import check_melds
 from companion.scoring.opening import check_opening
 from companion.scoring.problems import errors
-from companion.scoring.search import advise, cards_that_would_open, suggest
+from companion.scoring.search import advise, arrange, cards_that_would_open, suggest
 from companion.scoring.terms import Terms
+from tests.support.brute_force import brute_force, every_layout
 from tests.support.cards import codes, melds, terms
 from tests.support.tables import random_rules
 
@@ -29,37 +29,6 @@ def cards_of(verdict):
 
 def cost(verdict):
     return sum(meld.wild_count for meld in verdict.melds), cards_of(verdict).total()
-
-
-def every_layout(cards, rules):
-    """Every set of melds within these cards that the checker accepts, by trying them all."""
-    held = Counter(cards)
-    candidates = [
-        meld
-        for rank in (*(rank for rank in NATURALS if held[rank]), None)
-        for naturals in (range(1, held[rank] + 1) if rank else [0])
-        for deuces, jokers in product(range(held[Card.DEUCE] + 1), range(held[Card.JOKER] + 1))
-        for meld in [Meld((rank,) * naturals + (Card.DEUCE,) * deuces + (Card.JOKER,) * jokers)]
-        if not errors(check_melds([meld], rules))
-    ]
-    needs = [Counter(meld.cards) for meld in candidates]
-
-    def extend(layout, left, first):
-        yield layout
-        for index in range(first, len(candidates)):
-            if all(left[card] >= count for card, count in needs[index].items()):
-                longer = (*layout, candidates[index])
-                if not errors(check_melds(longer, rules)):
-                    yield from extend(longer, left - needs[index], index)
-
-    return extend((), held, 0)
-
-
-def brute_force(hand, deal_terms, top):
-    """The verdicts on every layout that breaks no rule, whether or not it is worth enough."""
-    layouts = every_layout((*hand, top) if top else hand, deal_terms.rules)
-    verdicts = (check_opening(layout, deal_terms, top) for layout in layouts)
-    return [verdict for verdict in verdicts if not verdict.broken_rules]
 
 
 def opens_somehow(hand, deal_terms, top):
@@ -111,6 +80,14 @@ def test_suggestions_agree_with_brute_force_under_random_rules():
         else:
             assert verdict.points == max(layout.points for layout in legal[top] or legal[None])
             assert not errors(check_melds(verdict.melds, deal_terms.rules))
+
+
+def test_laying_every_card_agrees_with_brute_force_under_random_rules():
+    for hand, deal_terms, top, legal in solved_questions():
+        verdict = arrange(hand, deal_terms, top)
+        cards = Counter((*hand, top) if top else hand)
+        assert cards_of(verdict) == cards
+        assert verdict.opens == any(v.opens and cards_of(v) == cards for v in legal[top])
 
 
 def test_advice_agrees_with_brute_force_under_random_rules():

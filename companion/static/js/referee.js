@@ -1,50 +1,71 @@
-// The checker's taps are steps in a form. Each request carries them all, so none can be lost.
+// The referee's taps are steps in a form. Each request carries them all, so none can be lost,
+// and so does the address, so that a reload finds them.
 
-import { enableControls, find, findAll, make, on, onEdit, onRedraw, setText } from "./dom.js";
+import { find, findAll, make, on, onRedraw, setText } from "./dom.js";
 import "./shortcuts.js";
+import { read, write } from "./store.js";
 
 const RETRY_MS = 1500;
+const REMEMBER_MS = 20 * 60_000;
 const form = find("#question");
 const said = find("#said");
+const inputs = () => findAll("#question [name=step]");
+const steps = () => inputs().map((input) => input.value);
 const ask = () => htmx.trigger(form, "ask");
 
-function step(value) {
-  const steps = findAll("[name=step]");
-  // Keep one clearing, which can be undone, and drop all before it.
-  const cleared = value === "clear" ? steps.map((old) => old.value).lastIndexOf("clear") : -1;
-  steps.slice(0, cleared + 1).forEach((old) => old.remove());
-  form.append(make("input", { type: "hidden", name: "step", value }));
+function take(...values) {
+  for (const value of values) {
+    if (value === "clear") forgetBeforeLastClear();
+    form.append(make("input", { type: "hidden", name: "step", value }));
+  }
+  history.replaceState(null, "", `?${new URLSearchParams(new FormData(form))}`);
+  write("referee", { table: form.dataset.table, steps: steps(), at: Date.now() });
+  find("main").classList.add("waiting");
   ask();
 }
 
-on("click", "[data-key]", ({ dataset: { key } }) => {
-  if (key.startsWith("say:")) said.value = "";
-  step(key);
+/** One clearing can be undone. Of what came before it, only the deal or team still counts. */
+function forgetBeforeLastClear() {
+  const before = inputs().slice(0, steps().lastIndexOf("clear") + 1);
+  before.filter((input) => !input.value.startsWith("for:")).forEach((input) => input.remove());
+}
+
+/** Back from a look at the score, the cards are still there. The questions are asked afresh. */
+function restore() {
+  const last = read("referee");
+  const isFresh = last?.table === form.dataset.table && Date.now() - last.at < REMEMBER_MS;
+  if (isFresh && !form.querySelector("[name=step], [name=deal], [name=team]")) {
+    take(...last.steps, ...(last.steps.some((step) => step.startsWith("answer:")) ? ["ask"] : []));
+  }
+}
+
+on("click", "button[name=step]", (button, event) => {
+  event.preventDefault();
+  if (button.value.startsWith("say:")) said.value = "";
+  take(button.value);
 });
 
-onEdit("input", "#question input:not(#said), #situation input", ask);
-
-on("submit", "#question", (_, event) => {
+on("submit", "#say", (_, event) => {
   event.preventDefault();
-  if (!said?.value.trim()) return;
-  const text = said.value;
+  const text = said.value.trim();
   said.value = "";
   said.blur();
-  find("[data-unread]")?.remove(); // or the same complaint would not be announced again
-  step(`say:${text}`);
+  find("#words").open = false;
+  if (text) take(`say:${text}`);
 });
 
-on("htmx:configRequest", "#question", (_, event) => delete event.detail.parameters.said);
-
 onRedraw(() => {
+  find("main").classList.toggle("waiting", Number(find("#steps-seen").textContent) !== inputs().length);
   const unread = find("[data-unread]");
   if (unread && !said.value) said.value = unread.dataset.unread;
   setText(find("#spoken"), find("[data-spoken]")?.textContent ?? "");
-  if (said) find("#live > *")?.scrollIntoView({ block: "nearest" });
+  find("main").scrollTop = 0;
+  // The button that was pressed may have gone with its question.
+  if (document.activeElement === document.body) find(".options button")?.focus({ preventScroll: true });
 });
 
 for (const type of ["htmx:sendError", "htmx:timeout"]) {
   on(type, "#question", () => setTimeout(ask, RETRY_MS));
 }
 
-enableControls();
+document.addEventListener("DOMContentLoaded", restore); // htmx is ready then
