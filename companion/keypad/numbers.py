@@ -46,9 +46,12 @@ def has_minus(text: str) -> bool:
 def read_numbers(text: str, most: int) -> list[int]:
     """Read a list. Commas part its numbers, unless spaces do: `50,90` or `2,500 5,000`."""
     tidy = _tidy(text)
-    parts = re.split(r",? ", tidy) if " " in tidy else tidy.split(",")
+    is_one_number = re.fullmatch(r"[1-9],[0-9]{3}|[1-9][0-9],0[0-9]{2}", tidy)
+    parts = re.split(r",? ", tidy) if " " in tidy or is_one_number else tidy.split(",")
     # Neither the thousands of 5,000 nor the two numbers of 90,120 may be taken for the other.
-    if any(re.fullmatch(r"0[0-9]+|.*,[0-9](?!00)[0-9]{2}", part) for part in parts):
+    if not is_one_number and any(
+        re.fullmatch(r"0[0-9]+|.*,[0-9](?!00)[0-9]{2}", part) for part in parts
+    ):
         raise ValueError(f"Write {quoted(text)} with spaces between the numbers.")
     return [read_number(part, most, signed=True) for part in parts if part]
 

@@ -29,14 +29,17 @@ from companion.scoring.wording import listed, quoted
 
 MOST_DEALS = 12
 MOST_POINTS = 100_000
+MOST_BOOKS = 10  # of one kind, to go out
+MOST_CARD_VALUE = 5000
 MOST_EXTRAS = 12
 LONGEST_EXTRA = 60
 WHOLE_PILE = "all"
 
 
 class RulesError(ValueError):
-    def __init__(self, setting: str, reason: str) -> None:
+    def __init__(self, setting: str, reason: str, key: str = "") -> None:
         super().__init__(f"{setting}: {reason}")
+        self.key = key  # within a setting that is a map, where that is known
         self.setting = setting
         self.reason = reason
 
@@ -184,9 +187,11 @@ def _check_together(rules: Rules, listed_per_deal: set[str]) -> None:
     }
     for kind, reason in barred.items():
         if reason and kind in needed:
-            raise RulesError("books_to_go_out", f"Going out takes a {kind} book, but {reason}.")
+            message = f"Going out takes a {kind} book, but {reason}."
+            raise RulesError("books_to_go_out", message, kind)
         if reason and kind == rules.red_threes_need_book:
-            raise RulesError("red_threes_need_book", f"That takes a {kind} book, but {reason}.")
+            message = f"Red threes need a {kind} book, but {reason}."
+            raise RulesError("red_threes_need_book", message, kind)
 
 
 def _number(value: object, least: int = 0, most: int = MOST_POINTS) -> int:
@@ -294,7 +299,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "red_threes_need_meld": switch,
     "all_red_threes_bonus": _number,
     "books_grow": partial(_choice, choices=BooksGrow),
-    "books_to_go_out": _one_or_each(partial(_map, keys=BOOK_KINDS, most=10)),
+    "books_to_go_out": _one_or_each(partial(_map, keys=BOOK_KINDS, most=MOST_BOOKS)),
     "decks": _optional(partial(_number, least=2, most=12)),
     "jokers_per_deck": partial(_number, most=4),
     "pile_sizes": _pile_sizes,
@@ -302,7 +307,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "minimums": partial(_list, item=_number),
     "minimums_by_score": _optional(_score_steps),
     "target_score": _optional(partial(_number, least=1)),
-    "card_values": partial(_map, keys=Card, most=5000),
+    "card_values": partial(_map, keys=Card, most=MOST_CARD_VALUE),
     "going_out_bonus": _one_or_each(_number),
     "last_discard": partial(_choice, choices=LastDiscard),
     "partner_in_foot": switch,

@@ -1,10 +1,11 @@
 """The rules that a group can choose from: presets, and those it has saved."""
 
 from dataclasses import dataclass
+from itertools import count
 
 from sqlalchemy import select
 
-from companion.scoring.match import name_key
+from companion.scoring.match import LONGEST_NAME, name_key
 from companion.scoring.presets import PRESETS
 from companion.scoring.rules import Rules
 from companion.scoring.settings import preset_rules
@@ -12,7 +13,7 @@ from companion.scoring.wording import quoted
 from companion.services.errors import NotFoundError, RefusedError
 from companion.services.groups import checked_name, editing_group, find_owned
 from companion.storage.database import db
-from companion.storage.models import SavedRules
+from companion.storage.models import SavedRules, dump_rules, rules_key
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,19 @@ class NamedRules:
     def saved_id(self) -> int | None:
         return int(self.key) if self.key.isdigit() else None
 
+    @property
+    def version(self) -> str:
+        """What changes with every edit of the name or a setting."""
+        return rules_key(self.name + dump_rules(self.rules))
+
+
+class ChangedMeanwhileError(RefusedError):
+    """Somebody else saved these rules while they were being edited."""
+
+    def __init__(self, theirs: NamedRules) -> None:
+        super().__init__(f"Another phone saved {quoted(theirs.name)} while you were editing.")
+        self.theirs = theirs
+
 
 def preset(key: str) -> NamedRules:
     return NamedRules(key, PRESETS[key].title, preset_rules(key))
@@ -33,10 +47,7 @@ def preset(key: str) -> NamedRules:
 
 def available_rules(group_id: int) -> list[NamedRules]:
     """The presets and the group's saved rules, with its default first."""
-    saved = [
-        NamedRules(str(record.id), record.name, record.rules, record.is_default)
-        for record in _saved(group_id)
-    ]
+    saved = map(_named, _saved(group_id))
     standard, *other_presets = map(preset, PRESETS)
     return sorted([standard, *saved, *other_presets], key=lambda named: not named.is_default)
 
@@ -49,15 +60,36 @@ def find_rules(group_id: int, key: str | None) -> NamedRules:
     raise NotFoundError
 
 
+def saved_by_name(group_id: int, name: str) -> NamedRules | None:
+    return next((_named(r) for r in _saved(group_id) if r.key == name_key(name)), None)
+
+
+def free_name(group_id: int, name: str) -> str:
+    """This name, or else it with the first number that no saved rules have."""
+    taken = {record.key for record in _saved(group_id)}
+    names = (name if n == 1 else f"{name[: LONGEST_NAME - 4]} {n}" for n in count(1))
+    return next(each for each in names if name_key(each) not in taken)
+
+
 def save_rules(
-    group_id: int, name: str, rules: Rules, *, is_default: bool, saved_id: int | None = None
+    group_id: int,
+    name: str,
+    rules: Rules,
+    *,
+    is_default: bool,
+    saved_id: int | None = None,
+    version: str | None = None,
 ) -> NamedRules:
+    """With the `version` that an editor started from, raises ChangedMeanwhileError if it is old."""
     name = checked_name(name)
     with editing_group(group_id) as session:
         others = _saved(group_id)
         namesake = next((other for other in others if other.key == name_key(name)), None)
         if saved_id:
             record = find_owned(SavedRules, group_id, saved_id)
+            is_same = (record.name, record.rules) == (name, rules)
+            if version not in (None, _named(record).version) and not is_same:
+                raise ChangedMeanwhileError(_named(record))
         elif namesake and namesake.rules == rules:  # a second tap on Save
             record = namesake
         else:
@@ -74,12 +106,13 @@ def save_rules(
 def make_default(group_id: int, key: str) -> NamedRules:
     """A preset is copied first, so that the default is always the group's own."""
     chosen = find_rules(group_id, key)
-    if chosen.saved_id or chosen.rules != Rules():
-        name = chosen.name if chosen.saved_id else f"Our {chosen.name.lower()}"
-        return save_rules(group_id, name, chosen.rules, is_default=True, saved_id=chosen.saved_id)
+    if not chosen.saved_id and chosen.rules != Rules():
+        copies = (_named(record) for record in _saved(group_id) if record.rules == chosen.rules)
+        name = free_name(group_id, f"Our {chosen.name.lower()}")
+        chosen = next(copies, None) or save_rules(group_id, name, chosen.rules, is_default=True)
     with editing_group(group_id):
         for record in _saved(group_id):
-            record.is_default = False
+            record.is_default = record.id == chosen.saved_id
     return chosen
 
 
@@ -87,6 +120,10 @@ def remove_rules(group_id: int, saved_id: int) -> None:
     """Delete saved rules. Matches keep their own copies."""
     with editing_group(group_id) as session:
         session.delete(find_owned(SavedRules, group_id, saved_id))
+
+
+def _named(record: SavedRules) -> NamedRules:
+    return NamedRules(str(record.id), record.name, record.rules, record.is_default)
 
 
 def _saved(group_id: int) -> list[SavedRules]:

@@ -105,15 +105,23 @@ def scoring_screens(phone):
 
 def referee_screens(phone):
     yield "check-empty", phone.go("/check?deal=2")
-    phone.keys("top", "5", "5", "5", "A", "A", "A")
+    phone.touch(phone.find("#top-card"))
+    phone.sees("Which card is on top")
+    yield "check-top", phone
+    phone.keys("5", "5", "5", "A", "A", "A")
     phone.sees("15 short")
     yield "check", phone
     phone.tap("Hand")
-    phone.keys("K", "K", "K", "A", "A", "2", "Joker", "9", "9", "4", "B3")
-    phone.sees("11 cards")
+    phone.keys("K", "K", "K", "2", "Joker", "9", "9", "4", "B3")
+    expect(phone.find("[value='less:B3']")).to_be_visible()
     yield "check-hand", phone
-    yield "check-pile", phone.go("/check/pile?top=K&matching=2&opened=yes&unfinished=5")
-    yield "check-out", phone.go("/check/out?books_clean=1")
+    yield "check-pile-top", phone.go("/check/pile?deal=1")
+    steps = "/check/pile?step=top:K&step=answer:matching:2&step=answer:opened:1"
+    yield "check-pile-question", phone.go(steps)
+    yield "check-pile", phone.go(f"{steps}&step=answer:unfinished:3")
+    yield "check-out", phone.go("/check/out?step=answer:books_clean:1&step=answer:books_dirty:0")
+    for page in ("learn", "questions"):
+        yield f"rules-{page}", phone.go(f"/rules/{page}")
 
 
 def record_book_screens(phone, server):

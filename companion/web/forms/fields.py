@@ -63,6 +63,11 @@ class NumberField(Field):
         return ", ".join(str(number) for number in numbers if number is not None)
 
 
+class SignedNumberField(NumberField):
+    def _read(self, text: str) -> int:
+        return read_number(text, MOST_POINTS, signed=True)
+
+
 class NumbersField(NumberField):
     def _read(self, text: str) -> list[int] | None:
         return read_numbers(text, MOST_POINTS) or None

@@ -4,23 +4,32 @@ import random
 
 import pytest
 
+from companion.scoring.checks import check_entry
+from companion.scoring.match import Match, Team
 from companion.scoring.presets import PRESETS
-from companion.scoring.settings import preset_rules
+from companion.scoring.problems import errors
+from companion.scoring.rules import STANDARD
+from companion.scoring.settings import preset_rules, read_rules
 from companion.services import house_rules
-from tests.support.app import (
-    words,
-)
+from companion.web.examples import Examples
+from companion.web.forms.rule_questions import QUESTIONS, answered_rules
+from tests.support.app import start, words
+from tests.support.cards import PAIRS
 from tests.support.forms import fill_in
 from tests.support.tables import random_rules
 
+ANY_RULES = [*map(preset_rules, PRESETS), *(random_rules(random.Random(n)) for n in range(12))]
 
-@pytest.mark.parametrize(
-    "rules",
-    [*map(preset_rules, PRESETS), *(random_rules(random.Random(seed)) for seed in range(12))],
-)
-def test_the_editor_gives_back_any_rules_untouched(client, group_id, rules):
+
+def ours(group_id):
+    return house_rules.find_rules(group_id, None)
+
+
+@pytest.mark.parametrize("page", ["edit", "questions"])
+@pytest.mark.parametrize("rules", ANY_RULES)
+def test_an_editor_gives_back_any_rules_untouched(client, group_id, rules, page):
     saved = house_rules.save_rules(group_id, "Before", rules, is_default=False)
-    fill_in(client, f"/rules/edit?rules={saved.key}", name="After")
+    fill_in(client, f"/rules/{page}?rules={saved.key}", name="After")
     edited = house_rules.find_rules(group_id, saved.key)
     assert (edited.name, edited.rules) == ("After", rules)
 
@@ -30,14 +39,24 @@ def test_the_editor_gives_back_any_rules_untouched(client, group_id, rules):
     [
         ({"red_three_bonus": "-5"}, "Points for one on the table: “-5” is below zero"),
         ({"card_values__of_K": ""}, "King: Give a number here"),
-        ({"going_out_bonus": "100, 200"}, "Points for going out: There are 4 deals"),
-        ({"books_to_go_out__of_clean": "1, 2"}, "Clean books: There are 4 deals"),
+        ({"going_out_bonus": "100, 200"}, "Points for going out: A match has 4 deals"),
+        ({"books_to_go_out__of_clean": "1, 2"}, "Clean books: A match has 4 deals"),
         ({"step_totals": "0, 2500"}, "as many totals as minimums"),
+        ({"card_values__of_K": "9000"}, "King: Give a number from 0 to 5,000"),
+        ({"books_to_go_out__of_dirty": "1, 2"}, "Dirty books: A match has 4 deals"),
+        ({"max_wilds": "0"}, "Dirty books: Going out takes a dirty book, but no meld may hold"),
+        ({"pile_sizes": "15, 13, 11"}, "Cards in each: Each player gets 2 piles"),
+        ({"pile_take": "lots"}, "Cards you take: Give a number from 1 to 20"),
+        ({"set_from": "8"}, "A bonus of: Give both numbers"),
+        ({"extras__0__what": "Late"}, "Points: Give the points"),
+        ({"extras__0__what": "a;b", "extras__0__points": "5"}, "For what: “a;b” is no name"),
         ({"decks": "99"}, "Decks: “99” is not a whole number from 2 to 12"),
     ],
 )
 def test_the_editor_names_the_setting_that_makes_no_sense(client, changes, message):
-    assert message in words(fill_in(client, "/rules/edit", name="Ours", **changes))
+    page = words(fill_in(client, "/rules/edit", name="Ours", **changes))
+    assert message in page
+    assert "_" not in page
 
 
 def test_rules_travel_to_another_home_as_a_file(client, group_id):
@@ -49,3 +68,94 @@ def test_rules_travel_to_another_home_as_a_file(client, group_id):
     assert "“jokers”: There is no such setting" in words(
         client.submit("/rules/file", {"file": (nonsense, "x.json")})
     )
+
+
+def test_one_number_stands_for_every_deal_and_every_pile(client, group_id):
+    fill_in(client, "/rules/edit", minimums="60", pile_sizes="13", going_out_bonus="1,000")
+    expected = {"minimums": [60] * 4, "pile_sizes": [13, 13], "going_out_bonus": 1000}
+    assert ours(group_id).rules == read_rules(expected)
+
+
+def test_each_answer_changes_the_sample_deal_and_is_saved(client, group_id):
+    answers = {"sevens": "Yes, 1,500", "red_threes": "Costs 500 if you are caught with it"}
+    reply = client.submit("/rules/questions", answers, headers={"HX-Request": "true"})
+    assert "A sample deal −200" in words(reply)
+    assert house_rules.available_rules(group_id)[0].saved_id is None
+    fill_in(client, "/rules/questions", **answers)
+    expected = {"book_bonus": {"7": 1500}, "red_three_bonus": 0, "card_values": {"R3": 500}}
+    assert (ours(group_id).name, ours(group_id).rules) == ("Our rules", read_rules(expected))
+
+
+def test_no_two_answers_to_a_question_give_the_same_rules():
+    for name, (_, answers) in QUESTIONS.items():
+        made = [answered_rules(STANDARD, {name: answer}) for answer in answers]
+        assert [made.count(rules) for rules in made] == [1] * len(answers)
+        assert STANDARD in made
+
+
+def test_answers_that_clash_are_refused_at_their_question(client):
+    clash = {"wild_books": "We do not allow them", "going_out": "2 clean, 2 dirty and 1 wild"}
+    page = words(fill_in(client, "/rules/questions", **clash))
+    assert "Which books do you need to go out: Going out takes a wild book" in page
+
+
+def test_answers_carry_on_into_the_full_editor(client, group_id):
+    editor = fill_in(client, "/rules/questions", pile="All of it", more="").location
+    fill_in(client, editor, decks="6")
+    assert ours(group_id).rules == read_rules({"pile_take": "all", "decks": 6})
+
+
+@pytest.mark.parametrize("page", ["edit", "questions"])
+def test_the_later_of_two_editors_is_told_what_it_would_undo(client, group_id, page):
+    saved = house_rules.save_rules(group_id, "Ours", STANDARD, is_default=True)
+    first, second = (client.get(f"/rules/{name}?rules={saved.key}") for name in ("edit", page))
+    fill_in(client, first, pile_take="5")
+    refused = fill_in(client, second, name="Mine")
+    assert "Another phone saved “Ours”" in words(refused)
+    assert "Theirs: Taking the pile gives you its top 5 cards" in words(refused)
+    assert (ours(group_id).name, ours(group_id).rules.pile_take) == ("Ours", 5)
+    fill_in(client, refused)
+    assert (ours(group_id).name, ours(group_id).rules) == ("Mine", STANDARD)
+
+
+def test_rules_removed_while_they_were_edited_are_saved_anew(client, group_id):
+    saved = house_rules.save_rules(group_id, "Ours", preset_rules("five-books"), is_default=True)
+    editor = client.get(f"/rules/edit?rules={saved.key}")
+    house_rules.remove_rules(group_id, saved.saved_id)
+    fill_in(client, editor)
+    assert (ours(group_id).name, ours(group_id).rules) == ("Ours", saved.rules)
+
+
+def test_a_preset_becomes_the_default_though_its_first_copy_was_edited(client, group_id):
+    client.submit("/rules/default", {"rules": "five-books"})
+    fill_in(client, f"/rules/edit?rules={ours(group_id).key}", decks="6")
+    for _ in range(2):
+        client.submit("/rules/default", {"rules": "five-books"})
+    default = ours(group_id)
+    assert (default.name, default.rules) == ("Our five books 2", preset_rules("five-books"))
+
+
+def test_a_familys_rules_are_edited_during_a_match_and_then_offered_to_it(client, group_id):
+    saved = house_rules.save_rules(group_id, "Ours", STANDARD, is_default=True)
+    match_id = start(group_id, Match(PAIRS, rules_name="Ours"))
+    assert "Edit these rules" in client.read("/rules", match=match_id)
+    preview = fill_in(client, f"/rules/edit?match={match_id}", decks="6").location
+    assert "Under “Ours”" in client.read(preview)
+    assert (ours(group_id).key, ours(group_id).rules.decks) == (saved.key, 6)
+
+
+@pytest.mark.parametrize("page", ["/rules", "/rules/learn", "/rules/card"])
+def test_people_who_play_alone_read_nothing_of_partners(client, group_id, page):
+    match_id = start(group_id, Match((Team(("Ann",)), Team(("Ben",)))))
+    assert "partner" in client.read(page, rules="standard").lower()
+    assert "partner" not in client.read(page, match=match_id).lower()
+
+
+@pytest.mark.parametrize("rules", ANY_RULES)
+def test_the_pictures_for_newcomers_are_legal_at_the_table(client, group_id, rules):
+    examples = Examples(rules)
+    assert not errors(check_entry(examples.side, examples.terms))
+    saved = house_rules.save_rules(group_id, "Ours", rules, is_default=False)
+    page = client.read("/rules/learn", rules=saved.key)
+    assert f"This deal {examples.score.total:,}" in page
+    assert f"Hand: {examples.terms.pile_sizes[0]} cards" in page
