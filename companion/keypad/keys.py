@@ -6,8 +6,9 @@ from companion.keypad.numbers import read_number
 from companion.keypad.side import Edit, LaidMeld, Side, TapRefusedError
 from companion.keypad.spoken import say
 from companion.keypad.tap import Key, Tab, Tap
-from companion.keypad.typed import MOST_COUNT, check_unchanged, shown_fields, type_into
+from companion.keypad.typed import MOST_COUNT, check_unchanged, read_fields, shown_fields, type_into
 from companion.scoring.cards import NATURALS, Card, Cards
+from companion.scoring.extras import with_extra
 from companion.scoring.melds import Meld, check_melds
 from companion.scoring.problems import errors
 from companion.scoring.rules import BOOK_SIZE, SMALLEST_MELD, WILD, Rules
@@ -16,8 +17,9 @@ from companion.scoring.terms import Terms
 _ORDER = {card: place for place, card in enumerate(Card)}
 
 
-def press(side: Side, tap: Tap, rules: Rules) -> Edit:
+def press(side: Side, tap: Tap, terms: Terms) -> Edit:
     """The edit that this tap makes. Raises TapRefusedError."""
+    rules = terms.rules
     match tap.key:
         case Key.TYPE:
             if tap.revision is None:  # a plain form says instead what each field held
@@ -32,7 +34,9 @@ def press(side: Side, tap: Tap, rules: Rules) -> Edit:
             parts = [part for part in Part if part == tap.target]
             return side.setting({n: None for n in side.fields for part in parts if part.owns(n)})
         case Key.SAY:
-            return say(side, tap.text, Terms(rules))
+            return say(side, tap.text, terms)
+        case Key.EXTRA:
+            return _add_extra(side, tap.text, rules)
     if tap.tab is Tab.LEFT:
         _require_cards(side, Part.LEFT)
         return _press_leftover_key(side, tap)
@@ -55,6 +59,19 @@ def _step(side: Side, name: str, step: int, rules: Rules) -> Edit:
     if count < 0:
         raise TapRefusedError(f"There are no {fields.field_label(name).lower()} to take away.")
     return type_into(side, name, str(count or ""), rules)
+
+
+def _add_extra(side: Side, name: str, rules: Rules) -> Edit:
+    if name not in rules.extras:
+        raise TapRefusedError("This match has no such bonus or penalty.")
+    reading = read_fields(side, rules)
+    if mistake := reading.mistakes.get(fields.ADJUSTMENT) or reading.mistakes.get(fields.REASON):
+        raise TapRefusedError(mistake)
+    adjustment = with_extra(reading.entry.adjustment, name, rules)
+    if len(adjustment.reason) > fields.LONGEST_FIELD:
+        raise TapRefusedError("The reason is too long to take another. Shorten it first.")
+    points = str(adjustment.points)
+    return side.setting({fields.ADJUSTMENT: points, fields.REASON: adjustment.reason})
 
 
 def _press_meld_key(side: Side, tap: Tap, rules: Rules) -> Edit:

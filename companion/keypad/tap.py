@@ -37,6 +37,7 @@ class Key(StrEnum):
     WENT_OUT = auto()
     NOT_OUT = auto()
     SAY = auto()
+    EXTRA = auto()  # the text names one of the table's own bonuses or penalties
     TYPE = auto()  # the target is a field
     USE_CARDS = auto()  # the target is a part
     UNDO = auto()  # the target is a tap
@@ -76,6 +77,7 @@ class Tap:
             Key.WENT_OUT: "Went out",
             Key.NOT_OUT: "Did not go out",
             Key.SAY: f"Said: {self.text}",
+            Key.EXTRA: self.text,
             Key.TYPE: f"{field_label(self.target)}: {self.text or 'cleared'}",
             Key.USE_CARDS: "Back to cards",
             Key.UNDO: "Undo",

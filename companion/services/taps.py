@@ -12,7 +12,7 @@ from companion.keypad.keys import press
 from companion.keypad.side import Edit, Side, TapRefusedError
 from companion.keypad.tap import Key, Tap
 from companion.keypad.typed import CollisionError
-from companion.scoring.rules import Rules
+from companion.scoring.terms import Terms
 from companion.services.deals import mark_finished
 from companion.services.drafts import DealInProgress, lock_deal
 from companion.services.errors import NotFoundError, RefusedError
@@ -86,7 +86,7 @@ def _apply(deal: DealInProgress, tap: Tap, known: Mapping[str, TapRecord]) -> No
 def _edit_side(deal: DealInProgress, tap: Tap, known: Mapping[str, TapRecord]) -> None:
     side, record = deal.sides[tap.team], known[tap.id]
     second = _second_count(deal, tap, known.values())
-    edit = _edit(second or side, tap, known.get(tap.refers_to), deal.record.rules)
+    edit = _edit(second or side, tap, known.get(tap.refers_to), deal.terms[tap.team])
     _check_only_one_is_out(deal, tap.team, edit)
     if second:
         counts = {**side.second_counts, tap.phone: second.edited(edit)}
@@ -98,14 +98,14 @@ def _edit_side(deal: DealInProgress, tap: Tap, known: Mapping[str, TapRecord]) -
     record.edit = edit.to_json()
 
 
-def _edit(side: Side, tap: Tap, earlier: TapRecord | None, rules: Rules) -> Edit:
+def _edit(side: Side, tap: Tap, earlier: TapRecord | None, terms: Terms) -> Edit:
     if tap.key is Key.UNDO:
         return _undo(earlier, tap)
     if tap.key is Key.CHOOSE:
         return second_counts.choose(side, tap.target)
     if earlier and earlier.outcome == TapOutcome.COLLIDED:
         tap = replace(tap, seen=None)  # what it saw was its own refused text
-    return press(side, tap, rules)
+    return press(side, tap, terms)
 
 
 def _second_count(deal: DealInProgress, tap: Tap, records: Iterable[TapRecord]) -> Side | None:
@@ -123,7 +123,8 @@ def _second_count(deal: DealInProgress, tap: Tap, records: Iterable[TapRecord]) 
     if not unseen:
         return None
     seen = second_counts.as_seen(side, unseen)
-    return seen if second_counts.counts_again(press(seen, tap, deal.record.rules), unseen) else None
+    edit = press(seen, tap, deal.terms[tap.team])
+    return seen if second_counts.counts_again(edit, unseen) else None
 
 
 def _record(tap: Tap, outcome: TapOutcome, message: str = "") -> TapRecord:

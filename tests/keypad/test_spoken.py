@@ -5,6 +5,7 @@ import pytest
 from companion.keypad.side import Side, TapRefusedError
 from companion.keypad.spoken import say
 from companion.keypad.typed import read_fields
+from companion.scoring.melds import check_melds
 from companion.scoring.rules import STANDARD
 from companion.scoring.score import score_entry
 from companion.scoring.terms import Terms
@@ -51,3 +52,10 @@ def test_a_sentence_is_undone_whole():
     edit = say(before, "two dirty, count 400, minus 20, a red three", Terms())
     undone = before.edited(edit).edited(edit.inverse())
     assert replace(undone, revision=before.revision) == before
+
+
+def test_a_refusal_names_cards_as_players_do():
+    side = after("melded two black threes")
+    messages = [problem.message for problem in check_melds(side.melds, STANDARD)]
+    assert messages
+    assert not any("B3" in message for message in messages)

@@ -77,7 +77,15 @@ def test_lists_of_numbers(text):
     assert read_numbers(text, 9999) == [0, 2500]
 
 
-@pytest.mark.parametrize("text", ["5,000", "90,120, 150"])
+def test_a_lone_number_may_have_its_comma():
+    assert [read_numbers(text, 99_999) for text in ("1,000", "10,000", "90,120")] == [
+        [1000],
+        [10_000],
+        [90, 120],
+    ]
+
+
+@pytest.mark.parametrize("text", ["2,500,5,000", "90,120, 150"])
 def test_an_ambiguous_comma_is_not_guessed_at(text):
     with pytest.raises(ValueError, match="with spaces"):
         read_numbers(text, 99_999)

@@ -14,6 +14,8 @@ export function selectBox(name) {
 
 on("click", "[data-step]", ({ dataset }) => step(dataset.target, Number(dataset.step)));
 
+on("click", "[data-extra]", ({ dataset: { extra } }) => press({ key: "extra", text: extra, label: extra }));
+
 // The phone's own keyboard would cover the screen, and lacks × and −.
 for (const box of findAll("[data-number]")) box.inputMode = "none";
 on("focusin", "[data-number]", (box) => selectBox(box.name));

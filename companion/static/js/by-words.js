@@ -24,7 +24,11 @@ function showCursor() {
   find("#heard").replaceChildren();
 }
 
-on("input", "#said", () => moveCursor({ said: said.value }));
+on("input", "#said", () => {
+  moveCursor({ said: said.value });
+  find("#heard").replaceChildren(); // or its button would add the earlier words
+});
+on("submit", "#say", () => said.blur()); // the phone's keyboard would cover the answer
 
 on("click", "[data-answer]", ({ dataset }) => {
   say(dataset.answer);
@@ -33,9 +37,16 @@ on("click", "[data-answer]", ({ dataset }) => {
 
 on("click", "[data-key=say]", ({ dataset }) => {
   press({ key: "say", text: dataset.text, label: "words" });
-  say("");
+  say(dataset.rest);
   showCursor();
-  find("#words").open = false;
+  // What was not understood stays, to be put right.
+  if (dataset.rest) said.focus();
+  else find("#words").open = false;
+});
+
+// The page holds every team, so the address is that of the one on the screen.
+on("htmx:configRequest", "#say", (_, { detail }) => {
+  detail.path = detail.path.replace(/\d+\/heard$/, `${team}/heard`);
 });
 
 document.addEventListener("tap:refused", ({ detail: { tap } }) => {

@@ -6,7 +6,7 @@ import { showUnaddedWords } from "./by-words.js";
 import {
   cursor, deal, draw, fieldText, moveCursor, onDraw, sendTap, showTeam, side, team, type, waitingFor,
 } from "./deal.js";
-import { enableControls, find, findAll, on, openPopup, setText } from "./dom.js";
+import { enableControls, find, findAll, on, onRedraw, openPopup, setText } from "./dom.js";
 import { showReasons, showRefusal } from "./notice.js";
 import { afterDelivery, isHoldingAction } from "./outbox.js";
 import "./shortcuts.js";
@@ -22,6 +22,7 @@ let isLeaving = false;
 
 on("click", "#switch-way", () => {
   way = way === CARDS ? COUNT : CARDS;
+  lastKey = "";
   write("way", way);
   draw();
 });
@@ -32,6 +33,10 @@ on("click", "[data-team-link]", ({ dataset }, event) => {
 });
 document.addEventListener("team:shown", () => (way = side().way ?? read("way") ?? way));
 document.addEventListener("tap:sent", ({ detail }) => (lastKey = detail.key));
+// Words may be of either way, so the screen follows them.
+onRedraw(() => {
+  if (lastKey === "say" && waitingFor(team).every((tap) => tap.key === "say")) way = side().way ?? way;
+});
 
 on("click", "[data-key=undo]", () => {
   const last = cursor.undoable.pop();

@@ -3,10 +3,14 @@
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from companion.dictation.errors import NotUnderstoodError
-from companion.dictation.side import read_side
+from companion.dictation import hearing
+from companion.keypad.side import TapRefusedError
+from companion.keypad.spoken import say
 from companion.keypad.tap import Key, Tap, read_batch
-from companion.keypad.typed import shown_fields
+from companion.keypad.typed import read_fields, shown_fields
+from companion.scoring.entry import Entry
+from companion.scoring.match import tidy_text
+from companion.scoring.score import score_entry
 from companion.services import deals
 from companion.services.drafts import DealInProgress, find_deal
 from companion.services.errors import RefusedError
@@ -82,12 +86,22 @@ def take_taps() -> ResponseReturnValue:
 def hear(draft_id: str, team: int) -> str:
     """Draw what was said, before it counts."""
     deal = find_deal(group_id(), draft_id, team)
-    said = request.args.get("said", "")
+    side, terms = deal.sides[team], deal.terms[team]
+    heard = hearing.hear(tidy_text(request.args.get("said", "")), terms)
+    refusal = ""
     try:
-        entry = read_side(said)
-    except NotUnderstoodError as error:
-        return render_template("entry/_heard.html", said=said, error=error)
-    return render_template("entry/_heard.html", said=said, entry=entry, rules=deal.match.rules)
+        side = side.edited(say(side, heard.understood, terms))
+    except TapRefusedError as error:
+        refusal = str(error)
+    return render_template(
+        "entry/_heard.html",
+        heard=heard,
+        nothing=Entry(),
+        terms=terms,
+        refusal=refusal,
+        label=deal.match.labels[team],
+        total=score_entry(read_fields(side, terms.rules).entry, terms).total,
+    )
 
 
 @blueprint.post("/counts/<token:draft_id>/<int:team>/finish")
