@@ -198,7 +198,21 @@ class Import(Base):
     to_store: Mapped[int] = mapped_column(default=0)
     stored: Mapped[int] = mapped_column(default=0)
     known: Mapped[int] = mapped_column(default=0)  # matches that the group had already
+    replaced: Mapped[int] = mapped_column(default=0, server_default="0")
     failure: Mapped[str] = mapped_column(default="")
+    # How its sheet was read, for the next one with these headings.
+    headings: Mapped[str | None]
+    choices: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+
+
+class EarlierMatch(Base):
+    """A match that the group had before an import, whose file held it too."""
+
+    __tablename__ = "earlier_matches"
+
+    import_id: Mapped[int] = _parent("imports.id", primary_key=True)
+    match_id: Mapped[int] = _parent("matches.id", primary_key=True, index=True)
+    is_replaced: Mapped[bool]
 
 
 class MatchRecord(HasRules, Base):
