@@ -43,8 +43,8 @@ def index() -> str:
 def note_saved() -> ResponseReturnValue:
     """The shell makes the copy, so that it can be had without Python too."""
     session["saved_at"] = now().isoformat()
-    flash("The copy is made. Keep it somewhere other than this phone.")
-    return redirect(url_for("history.index"))
+    flash("The copy is made. Keep it somewhere safe.")
+    return redirect(url_for("home.index") + request.args.get("page", "").lstrip("/"))
 
 
 @blueprint.post("/copies")

@@ -11,6 +11,7 @@ from urllib.parse import urlencode, urljoin, urlsplit
 import pytest
 from werkzeug.datastructures import FileStorage, Headers
 from werkzeug.test import encode_multipart
+from werkzeug.urls import iri_to_uri
 
 from companion.config import Config
 from companion.pocket.bridge import Bridge, DamagedError
@@ -19,7 +20,7 @@ from companion.web.edition import POCKET, offers
 from tests.support.cards import CASES
 from tests.support.database import RELEASED, file_of, filled_database, overwrite, rows, sql
 
-APP = "/sub/path/app"
+APP = "/sub/caf%C3%A9/app"
 SEATS = {f"players-{seat}": name for seat, name in enumerate(("Ann", "Cal", "Ben", "Dot"))}
 
 
@@ -119,8 +120,8 @@ def test_every_link_stays_under_the_sub_path_and_none_leads_to_what_needs_a_serv
             for attribute, value in re.findall(
                 r'\b(href|src|action|hx-get|hx-post)="([^"]+)', page
             ):
-                url = urljoin(APP + worker.path, unescape(value)).partition("#")[0]
-                assert url.startswith("/sub/path/"), f"{path} has {value}"
+                url = urljoin(APP + worker.path, iri_to_uri(unescape(value))).partition("#")[0]
+                assert url.startswith(APP.removesuffix("app")), f"{path} has {value}"
                 kind = re.sub(r"\d+|[\w-]{22}", "", urlsplit(url).path)
                 if attribute == "href" and url.startswith(APP) and kind not in kinds:
                     kinds.add(kind)
@@ -141,18 +142,19 @@ def test_an_import_is_done_by_the_time_that_it_is_answered(worker):
 def test_a_copy_is_suggested_between_matches_while_several_are_unsaved(worker):
     two = json.loads((CASES / "whole-match.json").read_bytes())
     worker.import_matches(json.dumps(two).encode())
-    assert "only on this phone" not in worker.get("/history")
+    assert "not copied" not in worker.get("/history")
 
     for match in two["matches"]:
         match["played"] = "2025-01-04"
     worker.import_matches(json.dumps(two).encode())
     for page in ("/", "/history", "/matches/1"):
-        assert "4 matches are only on this phone" in worker.get(page)
+        assert "4 matches not copied" in worker.get(page)
     worker.start_match()
-    assert "only on this phone" not in worker.get(worker.path)
+    assert "not copied" not in worker.get(worker.path)
 
-    worker.post("/copies/saved")
-    assert "only on this phone" not in worker.get("/history")
+    worker.post("/copies/saved?page=/matches/1")
+    assert worker.path == "/matches/1"
+    assert "not copied" not in worker.get("/history")
 
 
 @pytest.mark.parametrize("content", [b"", b"Ann,Cal\n", b"SQLite format 3\0" + bytes(9000)])

@@ -48,9 +48,11 @@ def test_the_site_has_the_whole_app_and_a_licence_for_all_that_it_bundles():
     files = built_files()
     with tarfile.open(fileobj=BytesIO(files["python/companion.tar"])) as archive:
         bundled = {name.removeprefix("companion/") for name in archive.getnames()}
-    for pattern in ("templates/**/*.html", "storage/migrations/versions/*.py", "static/**/*.css"):
+    for pattern in ("templates/**/*.html", "storage/migrations/versions/*.py"):
         assert {path.relative_to(PACKAGE).as_posix() for path in PACKAGE.glob(pattern)} <= bundled
     assert "formats/xlsx.pyc" in bundled
+    static = (p.relative_to(PACKAGE) for p in PACKAGE.glob("static/**/*.*") if p.suffix != ".gz")
+    assert {path.as_posix() for path in static} - files.keys() == {"static/app.webmanifest"}
 
     licensed = re.findall(r"=\n(\S+).*\n=", files["licences.txt"].decode())
     archives = {Path(name).stem for name in files if name.startswith("python/")}

@@ -182,6 +182,7 @@ class PocketPhone(Phone):
         return self.until_painted()
 
     def until_painted(self):
+        expect(self.shell.locator("#starting")).to_be_hidden(timeout=START_MS)
         self.shows("app")
         return self
 

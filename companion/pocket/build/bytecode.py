@@ -24,12 +24,15 @@ _LEFT_OUT = tuple(
     smtplib.py tabnanny.py tarfile.py trace.py unittest/ wave.py xmlrpc/ zipapp.py
 
     alembic/templates/ alembic/testing/ mako/ext/ mako/testing/ sqlalchemy/ext/automap.py
-    sqlalchemy/ext/asyncio/ sqlalchemy/testing/ werkzeug/debug/
+    sqlalchemy/dialects/mssql/ sqlalchemy/dialects/mysql/ sqlalchemy/dialects/oracle/
+    sqlalchemy/dialects/postgresql/ sqlalchemy/ext/asyncio/ sqlalchemy/testing/ werkzeug/debug/
 
     companion/__main__.py companion/cli/ companion/pocket/build/ companion/pocket/licences/
-    companion/pocket/site/ companion/web/server.py
+    companion/pocket/site/ companion/static/ companion/web/server.py
     """.split()  # noqa: SIM905
 )
+# Alembic imports these whatever the database, and they would import the dialects above.
+_EMPTIED = {f"alembic/ddl/{name}.py" for name in ("mssql", "mysql", "oracle", "postgresql")}
 _SCRIPTS = (_HERE / "run_in_pyodide.mjs", _HERE / "compiler.py")
 
 
@@ -67,7 +70,7 @@ def _tar(files: Files) -> bytes:
         for name, content in sorted(files.items()):
             if not name.startswith(_LEFT_OUT):
                 member = tarfile.TarInfo(name)
-                member.size = len(content)
+                member.size = 0 if name in _EMPTIED else len(content)
                 archive.addfile(member, BytesIO(content))
     return buffer.getvalue()
 

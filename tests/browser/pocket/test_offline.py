@@ -63,6 +63,10 @@ def test_a_page_opened_outside_the_frame_and_a_forced_reload_both_lead_into_the_
         )
     pocket.until_started().sees("Ann & Cal")
 
+    with pocket.shell.expect_download():  # an address that is no page
+        pocket.shell.goto(f"{pocket.base}/export.csv")
+    pocket.until_started().sees("Score deal 1")
+
 
 def test_all_that_the_app_imports_on_use_is_on_the_phone(pocket):
     """The build leaves out parts of Python and of the libraries."""

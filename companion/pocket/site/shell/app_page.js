@@ -38,6 +38,8 @@ onClick("[data-save-copy]", async (button, event) => {
   if (await shell.saveCopy()) button.form.submit();
 });
 
+onClick("[data-licences]", () => shell.showLicences());
+
 async function listEarlierCopies(section) {
   const names = await shell.listCopies();
   for (const name of names.reverse()) {

@@ -8,7 +8,8 @@ const REVOKE_MS = 60_000;
 
 /** The stored scores as a backup. Resolves with whether the player took it. */
 export async function saveCopy() {
-  const { chunks } = await readScores();
+  const { chunks } = await readScores().catch(() => ({ chunks: [] }));
+  if (chunks.length === 0) return ask("no-copy").then(() => false);
   chunks[0].fill(1, ...JOURNAL_MODE_BYTES); // one file with no log, as every backup is
   const name = `hand-and-foot-${localTime().slice(0, 10)}.sqlite`;
   return handOver(new File(chunks, name, { type: "application/octet-stream" }));

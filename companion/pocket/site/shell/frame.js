@@ -6,7 +6,6 @@ import { APP } from "./site.js";
 
 const QUIET_MS = 400;
 const SLOW_MS = 500;
-const NO_CONTENT = { status: 204, headers: [] }; // the frame stays on its page, with its input
 
 export class AppFrame {
   #element = Object.assign(document.createElement("iframe"), { title: "Hand & Foot Companion" });
@@ -27,6 +26,7 @@ export class AppFrame {
       this.#element.contentWindow.focus();
     });
     find("#app").append(this.#element);
+    find("#app").hidden = false; // "Starting…" shows through it until its page is painted
 
     document.addEventListener("visibilitychange", () => document.hidden && this.#copyPage());
     // The browser's own Print would cut the frame off at the foot of the first sheet.
@@ -51,10 +51,27 @@ export class AppFrame {
     if (copy && request.isPage && request.path === copy.path) return copy.reply;
 
     const reply = await this.#askPython(request);
-    if (reply.notKept) return refusal(request, reply.notKept);
+    if (reply.notKept) return this.#refuse(request, reply.notKept);
     const file = request.isPage && attachmentOf(reply);
-    if (file) handOver(file);
-    return file ? NO_CONTENT : reply;
+    if (!file) return reply;
+    handOver(file);
+    return this.#stay();
+  }
+
+  #refuse(request, errorName) {
+    const dialog = errorName === "QuotaExceededError" ? "not-kept-full" : "not-kept";
+    if (request.isPage) {
+      ask(dialog);
+      return this.#stay();
+    }
+    const body = new TextEncoder().encode(find(`#${dialog} p`).textContent);
+    return { status: 507, headers: [["Content-Type", "text/plain; charset=utf-8"]], body };
+  }
+
+  /** The reply that keeps the frame on its page, with what was typed there, if it has a page. */
+  #stay() {
+    if (this.#path === null) return { status: 303, headers: [["Location", APP]] };
+    return { status: 204, headers: [] };
   }
 
   async #askPython(request) {
@@ -80,16 +97,6 @@ export class AppFrame {
     const url = this.#element.contentDocument?.URL.split("#")[0];
     return url?.startsWith(APP) ? url.slice(APP.length) : null;
   }
-}
-
-function refusal(request, errorName) {
-  const dialog = errorName === "QuotaExceededError" ? "not-kept-full" : "not-kept";
-  if (request.isPage) {
-    ask(dialog);
-    return NO_CONTENT;
-  }
-  const body = new TextEncoder().encode(find(`#${dialog} p`).textContent);
-  return { status: 507, headers: [["Content-Type", "text/plain; charset=utf-8"]], body };
 }
 
 /** Safari cannot download from a service worker, so the shell hands such a reply over itself. */

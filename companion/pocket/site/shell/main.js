@@ -6,7 +6,7 @@ import { AppFrame } from "./frame.js";
 import { adviseHomeScreen, install, registerServiceWorker } from "./install.js";
 import { untilOnlyTab } from "./one_tab.js";
 import { Python } from "./python.js";
-import { find, onAction, show } from "./screens.js";
+import { find, onAction, show, showLicences } from "./screens.js";
 import { SITE, STORAGE_NAME } from "./site.js";
 import * as storage from "./storage.js";
 import { applyUpdate, confirmUpdate, undoUpdate, watchForUpdates } from "./updates.js";
@@ -139,7 +139,8 @@ onAction("save-copy", saveCopy);
 onAction("set-aside", () => setDamagedScoresAside().catch(fail));
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 addEventListener("hashchange", () => location.hash.startsWith("#/") && location.reload());
-window.pocket = { saveCopy, listCopies: storage.listCopies, readCopy: storage.readCopy }; // for app_page.js
+// For app_page.js.
+window.pocket = { saveCopy, showLicences, listCopies: storage.listCopies, readCopy: storage.readCopy };
 
 // In its own frame, the shell stands for a page that nobody answered.
 if (frameElement && parent.pocket) parent.location.reload();

@@ -16,6 +16,12 @@ export function onAction(action, handler) {
 
 export const untilAction = (action) => new Promise((resolve) => onAction(action, resolve));
 
+/** In a dialog, since from another page a Home Screen app would have no way back. */
+export async function showLicences() {
+  find("#licences pre").textContent = await (await fetch("licences.txt")).text();
+  await ask("licences");
+}
+
 /** Resolves with the value of the button that closed the dialog. */
 export function ask(name) {
   const dialog = find(`#${name}`);
