@@ -122,11 +122,11 @@ def test_every_link_stays_under_the_sub_path_and_none_leads_to_what_needs_a_serv
             ):
                 url = urljoin(APP + worker.path, iri_to_uri(unescape(value))).partition("#")[0]
                 assert url.startswith(APP.removesuffix("app")), f"{path} has {value}"
-                kind = re.sub(r"\d+|[\w-]{22}", "", urlsplit(url).path)
+                kind = re.sub(r"\d+|[\w-]{22}", "", urlsplit(url).path.removeprefix(APP))
                 if attribute == "href" and url.startswith(APP) and kind not in kinds:
                     kinds.add(kind)
                     waiting[url.removeprefix(APP)] = path
-    assert {f"{APP}/copies", f"{APP}/matches/", f"{APP}/export.xlsx"} <= kinds
+    assert {"/copies", "/matches/", "/export.xlsx"} <= kinds
 
 
 @pytest.mark.parametrize("path", ["/join", "/invite", "/watch"])
@@ -179,7 +179,7 @@ def test_adding_a_copy_twice_doubles_nothing_and_keeps_the_phones_own(worker):
     counts = []
     for _ in range(2):
         page = worker.upload("/copies", (RELEASED / "0001/backup.sqlite").read_bytes())
-        worker.post(re.search(rf'action="{APP}([^"]+/add)"', page)[1])
+        worker.post(re.search(r'/app([^"]+/add)"', page)[1])
         worker.post(worker.path)
         counts.append(len(rows(worker.config)["matches"]))
     assert counts[0] == counts[1] > 1
