@@ -10,6 +10,7 @@ from benchmarks import opening_search
 from benchmarks.club import club
 from benchmarks.decades import decades
 from benchmarks.pocket import pocket
+from benchmarks.table_talk import words
 from benchmarks.taps import paint, reply
 from tests.support.crashing import survive_kills
 
@@ -23,7 +24,9 @@ def kills(folder: Path) -> Iterator[str]:
     yield str(survive_kills(folder, rounds=500, seed=0))
 
 
-BENCHMARKS = {each.__name__: each for each in (reply, paint, club, decades, search, kills, pocket)}
+BENCHMARKS = {
+    each.__name__: each for each in (reply, paint, club, decades, search, words, kills, pocket)
+}
 
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start compiles the app anew

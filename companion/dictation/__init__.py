@@ -11,5 +11,6 @@ A text passes through these modules in turn:
     melds        gathers cards into melds
     side         adds it all up to an entry, with `sums` for what was said in points
 
-To teach it a word, add that to `vocabulary`. To teach it a turn of phrase, add a line to `grammar`.
+To teach it a word, add that to `vocabulary`, or to `small_talk` if it says nothing of the score.
+To teach it a turn of phrase, add a line to `grammar`.
 """

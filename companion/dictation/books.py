@@ -21,7 +21,8 @@ def settle_books(phrases: Sequence[Phrase]) -> list[Phrase]:
         following = phrases[place + 1 :]
         match phrase.means:
             case Means.BOOKS_OF_EACH_KIND:
-                settled += [replace(phrase, means=Means.BOOKS, kind=k) for k in (CLEAN, DIRTY)]
+                kinds = (CLEAN, DIRTY, WILD) if phrase.kind == WILD else (CLEAN, DIRTY)
+                settled += [replace(phrase, means=Means.BOOKS, kind=kind) for kind in kinds]
             case Means.BOOK_KIND_LAST:
                 _name_ranks_before(settled, replace(phrase, means=Means.BOOK))
             case Means.BOOKS:
@@ -129,6 +130,8 @@ def _wild_cards_or_books(
     """'Two clean and one wild' counts books, but 'two kings and one wild' counts cards."""
     cards = replace(phrase, means=Means.CARDS, name=Either.WILD_CARD, kind="")
     before = settled[-1] if settled else phrase
+    if not phrase.times and before.means in (Means.BOOK, Means.RANK):  # "jacks, no wilds"
+        return replace(cards, link=Link.WITH)
     is_held = before.means in _LEFTOVER_MARKS or any(
         after.means in _LEFTOVER_MARKS[1:] and after.link is Link.SPACE for after in following[:1]
     )
@@ -146,11 +149,18 @@ def _share_wilds(settled: list[Phrase], each: Phrase, following: Sequence[Phrase
     last = _last_book(settled)
     wilds = [] if last is None else settled[last + 1 :]
     wilds = wilds or list(takewhile(lambda phrase: phrase.is_wild_cards, following))
-    if last is None or not wilds or settled[last].means is not Means.RANK:
+    if last is None or not wilds or not _shares_with_last(settled[: last + 1]):
         raise each.refused("{} is not understood here, so say each book by itself.")
-    while last and settled[last].means is Means.RANK and settled[last - 1].name in NATURALS:
+    while _shares_with_last(settled[: last + 1]):
         settled[last:last] = [replace(wilds[0], link=Link.WITH), *wilds[1:]]
         last -= 1
+
+
+def _shares_with_last(books: Sequence[Phrase]) -> bool:
+    """Whether the last two are of one list: 'dirty sixes and nines', or 'and dirty nines'."""
+    if len(books) < 2 or books[-2].name not in NATURALS:
+        return False
+    return books[-1].means is Means.RANK or books[-2].kind == books[-1].kind == DIRTY
 
 
 def _name_ranks_after(phrases: Sequence[Phrase]) -> Iterator[Phrase]:

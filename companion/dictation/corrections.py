@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.dictation.phrases import Link, Means, Phrase
+from companion.dictation.phrases import Link, Means, Phrase, Speaker
 from companion.dictation.questions import ask_instead_or_too
 
-_MARKERS = (Means.CORRECTION, Means.HESITATION, Means.RETRACTION)
+_MARKERS = (Means.CORRECTION, Means.HESITATION, Means.PAUSE, Means.RETRACTION)
 _GOING_OUT = (Means.WENT_OUT, Means.STAYED_IN)
 _SUMS = (Means.COUNT, Means.BASE, Means.BOOK_POINTS, Means.TOTAL, Means.MINUS, Means.POINTS)
 _PLACES = (Means.HOLDS, Means.LEFT, Means.IN_HAND, Means.ON_TABLE)
@@ -22,8 +22,11 @@ def apply_corrections(phrases: Sequence[Phrase]) -> list[Phrase]:
     kept: list[Phrase] = []
     markers: list[Phrase] = []
     restating = False  # "sorry, one clean, two dirty" corrects two things
-    for phrase in phrases:
-        if phrase.means is Means.NOTHING:
+    ahead = (phrase for phrase in phrases if phrase.means is not Means.NOTHING)
+    for phrase in ahead:
+        if phrase.means is Means.FORGOTTEN:
+            kept += _forgotten(phrase, next(ahead, None), kept[-1] if restating else None)
+            markers, restating = [], False
             continue
         if phrase.means is Means.DENIAL:
             phrase = _deny(kept, phrase)
@@ -41,6 +44,19 @@ def apply_corrections(phrases: Sequence[Phrase]) -> list[Phrase]:
     if markers and kept:
         _take_back(kept, markers)
     return kept
+
+
+def _forgotten(marker: Phrase, phrase: Phrase | None, corrected: Phrase | None) -> list[Phrase]:
+    """'Oh, I forgot a red three' adds one, but 'no, base 1900, I forgot the red three' has it."""
+    if phrase is None:
+        return []
+    is_card = phrase.means is Means.CARDS and not phrase.is_red_threes
+    if corrected and phrase.link is Link.SPACE:
+        if corrected.means in ((Means.COUNT, Means.MINUS) if is_card else (Means.BASE,)):
+            return []
+    elif not is_card and phrase.means not in (*_MARKERS, Means.DENIAL, Means.FORGOTTEN):
+        return [replace(phrase, link=Link.COMMA, speaker=max(phrase.speaker, Speaker.TEAM))]
+    raise marker.refused("Say what is right in place of {}.")
 
 
 def _deny(kept: Sequence[Phrase], phrase: Phrase) -> Phrase:
@@ -65,7 +81,7 @@ def _correct(kept: list[Phrase], markers: Sequence[Phrase], new: Phrase) -> bool
     places = [] if is_addition else _same_subject(kept, new)
     if not places and Means.RETRACTION in said:
         _take_back(kept, markers)
-    elif not places and not is_addition:
+    elif not places and not is_addition and said != {Means.PAUSE}:
         places = _slip(kept, markers, new)
     if not places:
         kept.append(new)

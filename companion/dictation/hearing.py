@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from companion.dictation.errors import NotUnderstoodError
+from companion.dictation.errors import MOST_WORDS, NotUnderstoodError
 from companion.dictation.side import read_with_doubts
 from companion.scoring.entry import Entry
 from companion.scoring.terms import Terms
 
 MOST_GAPS = 5  # past this, the text is about something else
-LONGEST_WITH_GAPS = 300  # characters
 
 
 @dataclass(frozen=True)
@@ -28,10 +27,14 @@ class Heard:
     def pieces(self) -> list[tuple[str, bool]]:
         """The text in order, with whether each piece is a gap."""
         cuts = sorted({0, len(self.text)}.union(*((gap.start, gap.end) for gap in self.gaps)))
-        return [
-            (self.text[start:end], any(gap.start <= start < gap.end for gap in self.gaps))
-            for start, end in pairwise(cuts)
-        ]
+        pieces: list[tuple[str, bool]] = []
+        for start, end in pairwise(cuts):
+            piece = self.text[start:end]
+            is_gap = any(gap.start <= start < gap.end for gap in self.gaps)
+            if is_gap and len(pieces) > 1 and pieces[-1][0].isspace():  # neighbours are one gap
+                piece = pieces.pop(-2)[0] + pieces.pop()[0] + piece
+            pieces.append((piece, is_gap))
+        return pieces
 
     @property
     def rest(self) -> str:
@@ -43,7 +46,8 @@ def hear(text: str, terms: Terms) -> Heard:
     """Read what can be read, leaving out each stretch that cannot."""
     gaps: list[NotUnderstoodError] = []
     understood = text
-    while len(gaps) < (MOST_GAPS if len(text) <= LONGEST_WITH_GAPS else 1):
+    # Each gap costs another reading, and all of them together are held to the longest text's.
+    for _ in range(max(1, min(MOST_GAPS, MOST_WORDS // (len(text.split()) or 1)))):
         try:
             reading = read_with_doubts(understood, terms)
             if not reading.doubts:

@@ -38,9 +38,7 @@ def part_leftovers(phrases: Sequence[Phrase]) -> Parted:
                 _take_from_table(parted, phrase, by_number=by_number)
             holding = False
         elif phrase.means in (Means.HOLDS, *_BEFORE_OR_AFTER):
-            if not _cards_ahead(following) and not any(
-                p.means is Means.HOLDS for p in following[:1]
-            ):
+            if not any(p.means in (Means.CARDS, Means.HOLDS, Means.MINUS) for p in following[:1]):
                 raise phrase.refused("Say {} first and then its cards, as in “left over a queen”.")
             holding = True
         elif phrase.means is Means.DASH:

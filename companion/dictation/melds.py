@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from companion.dictation.books import fill_book
 from companion.dictation.errors import MOST_OF_A_CARD
@@ -89,8 +89,9 @@ def _split_run(phrase: Phrase) -> Iterator[Phrase]:
 
 def _carries_on(before: Group, part: Group) -> bool:
     """As in '10, 10, 10', 'king, king and a joker' and 'five aces, a deuce and a joker'."""
+    part = list(takewhile(lambda phrase: phrase.means is not Means.BOOK, part))
     cards = _cards(part)
-    if any(phrase.means is Means.BOOK for phrase in part):
+    if not part:
         return False
     if len(_cards(before)) == 1 and len(before) == 1 and _is_list_item(part):
         return True

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain
 
 from companion.dictation.errors import NotUnderstoodError
-from companion.dictation.grammar import GRAMMAR, NAMED_PARTNER, PARTS
+from companion.dictation.grammar import ASIDES, GRAMMAR, PARTS
 from companion.dictation.phrases import Link, Means, Phrase, Speaker
 from companion.dictation.questions import ask_about_unknown
 from companion.dictation.tokens import Found, Tokens
@@ -56,6 +56,11 @@ def _lines_by_start() -> dict[str, set[int]]:
     return lines
 
 
+@cache
+def _judged_starts() -> list[str]:
+    return [name for name in _lines_by_start() if name not in VOCABULARY]
+
+
 def _strongest(links: Sequence[Fields]) -> Fields:
     """What the words between two phrases come to."""
     names = {name for link in links for name in link}
@@ -90,12 +95,9 @@ class _Parser:
             place = end
 
     def phrase_at(self, place: int) -> tuple[Means, Fields, int] | None:
-        fitting = {
-            line
-            for name, lines in _lines_by_start().items()
-            if self.find(name, place)
-            for line in lines
-        }
+        starts = _lines_by_start()
+        names = [*self.tokens.listed(place), *(n for n in _judged_starts() if self.find(n, place))]
+        fitting = {line for name in names for line in starts.get(name, ())}
         for pattern, means in (GRAMMAR[line] for line in sorted(fitting)):
             for fields, end in self.match(_steps(pattern), place):
                 return means, fields, end
@@ -111,7 +113,7 @@ class _Parser:
             return fields, end
         if ends := [end for name in ("is", "small_talk") for _, end in self.find(name, place)]:
             return {}, max(ends)
-        if self.sees(NAMED_PARTNER, place):
+        if self.sees("named_partner", place):
             return {"link": Link.COMMA, "speaker": Speaker.PARTNER}, place + 1
         if end := max((end for _, end in self.find("how_many", place)), default=0):
             if end == len(self.words):
@@ -130,7 +132,9 @@ class _Parser:
             yield {}, place
             return
         step, rest = steps[0], steps[1:]
-        found = [reading for name in step.names for reading in self.find(name, place)]
+        found = self.find(step.names[0], place)
+        for name in step.names[1:]:
+            found = found + self.find(name, place)
         if step.look:
             if bool(found) == (step.look == "&"):
                 yield from self.match(rest, place)
@@ -142,11 +146,13 @@ class _Parser:
             yield from self.match(rest, place)
 
     def find(self, name: str, place: int) -> list[tuple[Fields, int]]:
+        if name in VOCABULARY:
+            return self.tokens.listed(place).get(name, [])
         if (name, place) not in self.known or name == "listing":
-            if name in VOCABULARY:
-                found = self.tokens.listed(place).get(name, [])
-            elif name in PARTS:
+            if name in PARTS:
                 found = [way for part in PARTS[name] for way in self.match(_steps(part), place)]
+                if name in ASIDES:
+                    found = [({}, end) for _, end in found]
             else:
                 found = list(getattr(self.tokens, name)(place))
             self.known[name, place] = found

@@ -53,6 +53,7 @@ class Means(Enum):
     EACH = auto()
     CUTS = auto()
     COUNT = auto()
+    HAND_COUNT = auto()  # leftovers, unless the hand is the deal
     BASE = auto()
     BOOK_POINTS = auto()
     TOTAL = auto()
@@ -73,8 +74,11 @@ class Means(Enum):
     ON_TABLE = auto()
     CORRECTION = auto()
     HESITATION = auto()  # a correction only if what follows fits as one
+    PAUSE = auto()  # a correction only if what follows is about the same thing
     RETRACTION = auto()
+    FORGOTTEN = auto()  # an addition follows, or the reason for a correction
     NOTHING = auto()
+    UNFINISHED_BOOK = auto()
     UNCLEAR_THREES = auto()
     UNCLEAR_PLAYER = auto()
     NUMBER = auto()  # that counts nothing

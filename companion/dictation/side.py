@@ -18,6 +18,7 @@ from companion.dictation.sums import (
     only,
     settle_points,
     with_lump_sums,
+    without_repeats,
 )
 from companion.scoring.cards import Card, Cards
 from companion.scoring.entry import Entry
@@ -65,6 +66,7 @@ def read_with_doubts(text: str, terms: Terms) -> Reading:
     table = list(_split_red_threes(parted.table, by_number=by_number))
     table = settle_points(table, terms)
     groups = group_melds([replace(p, means=Means.NOTHING) if p.is_red_threes else p for p in table])
+    table = without_repeats(table, groups)
     is_tally = bool(only(table, Means.BOOKS, Means.COUNT))
     entry = Entry(
         melded=count_books(table, groups, terms.rules) if is_tally else make_melds(groups),
@@ -85,6 +87,8 @@ def _phrases(text: str) -> list[Phrase]:
     for phrase in phrases:
         if phrase.means is Means.NUMBER:
             raise phrase.refused("Say what {} counts.")
+        if phrase.means is Means.UNFINISHED_BOOK:
+            raise phrase.refused("{} is no book yet, so name its cards or put them in the count.")
         if phrase.means is Means.UNCLEAR_PLAYER:
             raise ask(phrase, "Is {} on this team?", {"yes": "we", "no": "they"})
         if phrase.means is Means.UNCLEAR_THREES:

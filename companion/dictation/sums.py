@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import gcd
 
 from companion.dictation.books import check_book
 from companion.dictation.melds import Group, make_melds
@@ -11,6 +12,7 @@ from companion.dictation.phrases import Link, Means, Phrase, Speaker
 from companion.dictation.questions import ask, spanning
 from companion.scoring.cards import Card
 from companion.scoring.entry import Entry, Tally
+from companion.scoring.melds import Meld
 from companion.scoring.rules import BOOK_SIZE, CLEAN, DIRTY, WILD, Rules
 from companion.scoring.score import Source, score_entry
 from companion.scoring.terms import Terms
@@ -19,6 +21,7 @@ from companion.scoring.wording import points
 LUMP_SUMS = (Means.BASE, Means.BOOK_POINTS)
 _BESIDE_A_TOTAL = (Means.WENT_OUT, Means.STAYED_IN)
 _LEAST_LIKELY_COUNT = 150
+_LEAST_IN_A_BOOK = 35  # seven cards of five points
 _LEAST_SURE_TOTAL = 1500  # said alone, this much is no count of cards
 _BASE = (Source.BOOKS, Source.RED_THREES, Source.GOING_OUT, Source.EXTRAS)
 
@@ -47,6 +50,7 @@ def added(phrases: Sequence[Phrase]) -> int:
 def settle_points(phrases: Sequence[Phrase], terms: Terms) -> list[Phrase]:
     """Give a meaning to each number that was said without one, or ask for it."""
     settled: list[Phrase] = []
+    step = gcd(*terms.rules.card_values.values()) or 1
     for place, phrase in enumerate(phrases):
         before = settled[-1] if settled else phrase
         if phrase.means is Means.WORTH and all(p.means in _BESIDE_A_TOTAL for p in settled):
@@ -59,22 +63,48 @@ def settle_points(phrases: Sequence[Phrase], terms: Terms) -> list[Phrase]:
                 phrase = replace(phrase, means=Means.WORTH)
             else:
                 phrase = _name_points(phrase, before, others, terms)
+        elif phrase.means is Means.HAND_COUNT:
+            if not only(phrases, Means.COUNT):
+                answers = {
+                    "the count": f"count {phrase.times}",
+                    "left over": f"minus {phrase.times}",
+                }
+                raise ask(phrase, "Is {} the count of melded cards, or left over?", answers)
+            phrase = replace(phrase, means=Means.MINUS)
         elif before.means is Means.WORTH_OF_NEXT and before is not phrase:
             phrase = _count_by_worth(settled.pop(), phrase, terms)
+        if phrase.means in (Means.COUNT, Means.MINUS) and phrase.times % step:
+            raise phrase.refused(f"{{}} cannot be points, since cards count in {step}s.")
         settled.append(phrase)
     return settled
+
+
+def _is_one_hand(phrase: Phrase) -> bool:
+    return phrase.speaker >= Speaker.PLAYER and phrase.times < _LEAST_LIKELY_COUNT
+
+
+def _is_below_books(phrase: Phrase, others: Sequence[Phrase]) -> bool:
+    """Whether the cards in the books alone come to more than this."""
+    books = sum(other.times for other in only(others, Means.BOOK, Means.BOOKS))
+    return phrase.times < books * _LEAST_IN_A_BOOK
+
+
+def _was_held(phrase: Phrase, before: Phrase, others: Sequence[Phrase]) -> bool:
+    """'We went out and my partner had 200', 'I had 25, and Joe had 60 left'."""
+    is_counted = bool(only(others, Means.COUNT))
+    if phrase.speaker is Speaker.PARTNER and (
+        is_counted or before.means in (Means.MINUS, Means.WENT_OUT)
+    ):
+        return True
+    has_held = any(other.speaker >= Speaker.PLAYER for other in only(others, Means.MINUS))
+    return _is_one_hand(phrase) and (has_held or is_counted or _is_below_books(phrase, others))
 
 
 def _name_points(phrase: Phrase, before: Phrase, others: Sequence[Phrase], terms: Terms) -> Phrase:
     is_counted = bool(only(others, Means.COUNT))
     base = sum(worth(other, terms) or 0 for other in only(others, Means.BOOK, Means.BOOKS))
-    if phrase.speaker is Speaker.PARTNER and (
-        is_counted or before.means in (Means.MINUS, Means.WENT_OUT)
-    ):
+    if _was_held(phrase, before, others):
         return replace(phrase, means=Means.MINUS)
-    is_one_hand = phrase.speaker >= Speaker.PLAYER and phrase.times < _LEAST_LIKELY_COUNT
-    if is_one_hand and any(other.speaker >= Speaker.PLAYER for other in only(others, Means.MINUS)):
-        return replace(phrase, means=Means.MINUS)  # "I had 25, and Joe had 60 left"
     if phrase.link is Link.AND and is_counted and before.means in (Means.COUNT, Means.MINUS):
         return replace(phrase, means=before.means)
     if is_counted:
@@ -85,6 +115,9 @@ def _name_points(phrase: Phrase, before: Phrase, others: Sequence[Phrase], terms
     if phrase.times >= _LEAST_SURE_TOTAL and len(others) == len(only(others, *_BESIDE_A_TOTAL)):
         return replace(phrase, means=Means.TOTAL)
     is_bonus = phrase.times in (base, worth(before, terms))
+    if (_is_below_books(phrase, others) or (base and _is_one_hand(phrase))) and not is_bonus:
+        answers = {"the count": "count {}", "left over": "minus {}"}
+        raise ask(phrase, "Is {} the count, or left over?", answers)
     if only(others, *LUMP_SUMS) or (
         phrase.times < 2 * base and not is_bonus and phrase.times < max(base, 1000)
     ):
@@ -118,6 +151,28 @@ def _count_by_worth(said: Phrase, phrase: Phrase, terms: Terms) -> Phrase:
         raise spanning([said, phrase]).refused("{} does not fit what these rules give for that.")
     is_more = said.link is not Link.WITH
     return replace(phrase, number=count, start=said.start, link=said.link, is_more=is_more)
+
+
+def without_repeats(phrases: Sequence[Phrase], groups: Sequence[Group]) -> list[Phrase]:
+    """In 'clean kings and clean fours, that is two clean books', the last are no further books."""
+    named = Counter(filter(None, map(_kind_as_said, groups)))
+    kept = []
+    for phrase in phrases:
+        is_as_many = phrase.means is Means.BOOKS and 0 < phrase.times == named[phrase.kind]
+        if not is_as_many or phrase.is_more:
+            kept.append(phrase)
+        elif phrase.link is Link.AND:
+            answers = {"named already": ";", "more": "plus {}"}
+            raise ask(phrase, "Is {} what you named already, or more?", answers)
+    return kept
+
+
+def _kind_as_said(group: Group) -> str:
+    """Blank where the phrases make no book, or one whose kind is still to be asked."""
+    cards = [card for phrase in group for card in phrase.cards]
+    if group[0].means is Means.BOOK:
+        return group[0].kind or (DIRTY if cards else "")
+    return Meld(tuple(cards)).kind if len(cards) >= BOOK_SIZE else ""
 
 
 def count_books(phrases: Sequence[Phrase], groups: Sequence[Group], rules: Rules) -> Tally:
@@ -249,5 +304,6 @@ def _figures(said: Phrase, entry: Entry, phrases: Sequence[Phrase], terms: Terms
     bonuses = [worth(p, terms) or 0 for p in phrases if p.start < said.start and worth(p, terms)]
     figures = {books, base, sum(bonuses)}
     if said.means is Means.WORTH:
-        figures |= {score.total, *bonuses[-1:], entry.leftover_points(terms.rules)}
+        cards, left = entry.tally(terms.rules).points, entry.leftover_points(terms.rules)
+        figures |= {score.total, *bonuses[-1:], left, cards - left}
     return figures

@@ -210,6 +210,33 @@ class Tokens:
         if self._word(place).key in ("to", "too", "for") and self._sees("small_talk", place - 1):
             yield from self._if(not self._heads_leftovers(place), place + 1)
 
+    def counting_up(self, place: int) -> Found:
+        """Counting aloud from one. After a rank, "one two" may be a deuce."""
+        count, at = 1, place
+        while number_of(self._word(at)) == count:
+            if self._sees("counted_kind|red_threes|book", at + 1):
+                is_aloud = count > 1 and not any(self._sees("rank", p) for p in range(place))
+                yield from self._if(is_aloud, at)
+                return
+            count, at = count + 1, at + 1 + self._sees("comma", at + 1)
+
+    def in_short(self, place: int) -> Found:
+        """Two numbers that the next words give again, as books."""
+        if self._word(place + 1).key == "and" and not self._heads_leftovers(place):
+            said = [number_of(self._word(at)) for at in (place, place + 2)]
+            ahead = [at for at in range(place + 3, place + 11) if number_of(self._word(at))][:2]
+            again = [number_of(self._word(at)) for at in ahead if self._sees("any_kind", at + 1)]
+            yield from self._if(said == again and not self._sees("one", place - 1), place + 3)
+
+    def after_i_and(self, place: int) -> Found:
+        return self._if(self._sees("i_and", place - 2), place)
+
+    def stop(self, place: int) -> Found:
+        """The end of a clause."""
+        links = [fields["link"] for fields, _ in self.listed(place).get("link", ())]
+        is_linked = any(link in (Link.COMMA, Link.AND, Link.SEMICOLON) for link in links)
+        return self._if(is_linked or place == len(self.words), place)
+
     def listing(self, place: int) -> Found:
         return self._if(self.is_listing, place)
 

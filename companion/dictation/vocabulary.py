@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any
 
 from companion.dictation.phrases import Either, Link, Name, Speaker
+from companion.dictation.small_talk import ANYWHERE, SMALL_TALK
 from companion.scoring.cards import Card
 from companion.scoring.rules import CLEAN, DIRTY, WILD
 
@@ -23,21 +24,7 @@ def wordings(listed: str, **fields: object) -> dict[str, Fields]:
     }
 
 
-# These say nothing about the score wherever they stand, and are dropped before all else.
-FILLER = wordings("""
-    um/umm/uh/uhh/er/erm/hm/hmm/mm/oh/ooh/ugh/okay/ok/alright/so/well/yeah/yep/yes/now/please,
-    the/my/our/her/his/also/just/only/even/already/still/again/here/like/both/exactly/finally,
-    all right, right, lets/lemme see/count, let me see/count/think/look/check/add, you know,
-    i think/guess, it/ looks like,
-    as well, thats/thatll it/all/everything, that is it/all, thanks, thank you,
-    for/ this round/deal/time/game, for/on/ this/that hand, for/on the whole/ hand/round/deal,
-    at all, of course, hey, anyway, first of all,
-    unfortunately/sadly/luckily/darn/dang/damn/shoot/rats/phew/whew/wow/yay/woohoo/ouch/honey/dear,
-    darn/dang/damn it, nice/lousy/measly/whole/big/little/lovely/beautiful/stupid/stinking/lonely,
-    here we go, ready, good, great, im afraid, believe it or not, thank goodness/god, as usual,
-    complete/completed/closed/full, at end, period, oh boy/no/man,
-    okey/okie doke/dokey/dokie, for petes/heavens/goodness/pitys/gods sake/sakes, you know what
-""")
+FILLER = wordings(ANYWHERE)
 
 _UNITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _TEENS = "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -62,10 +49,12 @@ _SINGULARS: dict[str, Name] = {
 }
 _PLURALS = {f"{word}s": name for word, name in _SINGULARS.items()}
 _PLURALS |= dict.fromkeys(("wild twos", "wild 2s"), Card.DEUCE)
-_PLURALS |= {"sixes": Card.SIX, "force": Card.FOUR, "tense": Card.TEN, "jax": Card.JACK}
+_PLURALS |= {"sixes": Card.SIX, "force": Card.FOUR, "jax": Card.JACK}
+_PLURALS |= dict.fromkeys(("tense", "tents", "tins"), Card.TEN)
+_PLURALS |= dict.fromkeys(("threes red", "3s red"), Card.RED_THREE)
 _RED_SUITS, _BLACK_SUITS = "of heart/hearts/diamond/diamonds", "of club/clubs/spade/spades"
 
-_BOOK = "book/books/canasta/canastas/pile/piles/stack/stacks/canister/canisters"
+_BOOK = "book/books/canasta/canastas/pile/piles/stack/stacks/canister/canisters/cannasta/cannastas"
 _MAKE = "close/closed/finish/finished/make/made/get/got/have"
 _HAND = "hand/hands/foot/feet/food"
 _PARTNER = "partner/partners/wife/wifes/husband/husbands/teammate"
@@ -106,6 +95,7 @@ VOCABULARY: dict[str, dict[str, Fields]] = {
     "wild": wordings("wild/wilds", kind=WILD),
     "wild_book": wordings(
         f"all/ wild/while/wildcard {_BOOK}, wild card {_BOOK}, wild ones, "
+        "all wild, book/canasta wild, "
         f"{_BOOK} of all/ wilds/wildcards/wild, {_BOOK} of all/ wild cards",
         kind=WILD,
     ),
@@ -117,8 +107,11 @@ VOCABULARY: dict[str, dict[str, Fields]] = {
     "a_one": wordings("one"),
     "of_them": wordings("of them/those/these/which/em", is_part=True),
     "rest": wordings("rest/others/other, other one/ones, rest of them", is_part=True),
-    "of_each": wordings("of each kind/, each of/ clean and dirty, each of/ red and black"),
-    "each": wordings("in/ each, in each one, apiece, a piece"),
+    "of_each": wordings(
+        f"of each kind/color/colour/, of each kind of {_BOOK}, "
+        "each of/ clean and dirty, each of/ red and black"
+    ),
+    "each": wordings("in/ each, in each one, in both, apiece, a piece, each/both of us, we both"),
     "inside": wordings("in it/there/them, on it/top, mixed in, in any/either of them"),
     # Points
     "point": wordings("point/points/pts/pt worth/, worth"),
@@ -126,11 +119,12 @@ VOCABULARY: dict[str, dict[str, Fields]] = {
         card/cards/point/table/meld/board/ count/counts/counted/account, count/counts of/on cards,
         card/meld/melded/table/board point/points/value/values/total/score, cards/points/face,
         melded/meld/melt cards/, melds/table/tables/board, face value, counters,
-        cards/points/count on table/board, cards/points melded/down/played
+        cards/points/count on table/board, cards/points melded/down/played/showing
     """),
     "sum_word": wordings("count/counts/cards/points/base/total/minus/less"),
     "base": wordings("bonus/ base/bass/bases/basic/basis/bonus/bonuses score/points/count/total/")
     | wordings(f"{_BOOK} and bonus/bonuses/extras/everything, {_BOOK} and red/ threes/3s"),
+    "bonus_for": wordings("bonus for"),
     "book_points": wordings(f"{_BOOK} bonus/bonuses/points/total/score/"),
     "total": wordings("""
         grand/final/deal/round/ total/score, total score, scored/totaled/totalled/altogether/net,
@@ -138,7 +132,8 @@ VOCABULARY: dict[str, dict[str, Fields]] = {
     """),
     "minus": wordings("""
         minus/less/negative/subtract/deduct/lose/lost/owe/penalty/down/−, take/knock off/away,
-        taking off/away, have/ to subtract/deduct, have to take off/away, in hole
+        taking off/away, have/had/ to subtract/deduct, have/had to take off/away, in hole,
+        went/go back/backwards, got/went set, subtracting/deducting/losing/deduction/deductions
     """),
     "off": wordings("""
         off/negative/penalty/deducted, against us/me/, in hole/red, to subtract/deduct,
@@ -147,86 +142,84 @@ VOCABULARY: dict[str, dict[str, Fields]] = {
     # Remarks
     "holds": wordings("""
         stuck/caught/left/cot with/holding, holding/held/hold/eating/stuck/caught,
-        had to eat, eat, got/ burned with
+        had/have/has to eat, eat, got/ burned with, they caught us/me with/holding
     """),
-    "left": wordings("left over/overs/, leftover/leftovers/remaining/unplayed, not played"),
-    "in_hand": wordings(f"in/from {_PARTNER}/their/ {_HAND}, in {_HAND} and {_HAND}, between us"),
+    "left": wordings(
+        "left over/overs/, leftover/leftovers/remaining/unplayed/unmelded, not played"
+    ),
+    "in_hand": wordings(
+        f"in/from {_PARTNER}/their/both/ {_HAND}, in {_HAND} and {_HAND}, between us"
+    ),
     "hand": wordings(_HAND),
     "melded": wordings("""
         melded/melds/meld/laid/played of/, laid/put down, open/unfinished/partial/incomplete/loose,
         open/unfinished/partial/incomplete/small/short meld/melds/pile/piles/set/sets of/,
-        set of, started, working on
+        set/group/run of, started, working on
     """),
-    "on_table": wordings("on table/board, down/showing/tabled/open/going, face up, laid down/out"),
+    "unfinished": wordings("working on, started, unfinished/partial/incomplete"),
+    "on_table": wordings(
+        "on table/board, down/showing/tabled/open/going/positive, face up, laid down/out, to good"
+    ),
     "not_melded": wordings("""
         never/didnt/not melded/meld/opened/open, never/didnt got/get down/in, did not meld/open,
         did not get down, no melds/meld/count, nothing melded/down, nothing on table/board
     """),
     "out": wordings("""
-        went/going/go/got/gone/ out first/bonus/, ones/one who/that went out, go/going out points
+        went/going/go/got/gone/ out first/bonus/, ones/one who/that went out, go/going out points,
+        bonus for going out
     """),
     "not_out": wordings("""
         didnt/never/not/couldnt/werent/no go/get/went/going/got/ out bonus/,
         did/could not go/get out, they/theyre/opponents/nobody went/got/ out first/,
         they went/got out on/before us, they beat us out/,
-        other team/side/guys went/got out, no one went/got out
+        other team/side/guys went/got out, no one went/got out,
+        about/going/trying/wanted/was/were to go/get out, almost/nearly went/got out,
+        deck/stock/pile ran/gave out
     """),
     "didnt": wordings("didnt, did not, they did, that was them"),
-    "cut": wordings("perfect/exact cut/cuts bonus/, cut bonus/perfectly/perfect/exact"),
+    "cut": wordings("""
+        perfect/exact cut/cuts bonus/, cut bonus, cut cards/deck/it/them/ perfectly/perfect/exact,
+        got/hit/nailed cut, cut was perfect/exact, cut exact number
+    """),
+    "forgot": wordings("almost/nearly/ forgot about/, dont forget about/"),
     "mean": wordings("""
         i/ mean/meant, make that/it, correction, or/ rather, change that/it to, that/ should be
     """),
     "scratch": wordings("scratch/strike/forget/cancel that, never mind, nevermind"),
     "sorry": wordings("""
-        im/ sorry, wait, wait a minute/second/sec, actually/oops/whoops/nope, hang/hold on,
-        excuse/pardon me, thats wrong, mistake, bad
+        im/ sorry, wait/actually/oops/whoops/nope,
+        excuse/pardon me, thats wrong, mistake, bad, miscounted/misspoke/lied, counted/added wrong
     """),
+    "hold_on": wordings("hang/hold on, wait a minute/second/sec/moment"),
     # Small words
     "is": wordings("""
         is/are/was/were/thats/its/theyre/makes/equals/totals/totaling/worth/=, gives/giving us/,
         that/which/it/those/they is/was/are/were/makes, comes/come/came out/ to,
-        which/that comes to, add/adds/added up to, for a total of, thatll be, that gives us
+        which/that comes to, add/adds/added up to, for a total of, thatll be, that gives us,
+        works/worked out to, count/counts/counted up/out to, amount/amounts/amounted to, stands at,
+        comes/came out/in at
     """),
-    "all": wordings("all, all of them"),
+    "all": wordings("all/both, all/both of them"),
     "in": wordings("in/for/from/of/on"),
     **{word: wordings(word) for word in ("of", "for", "no", "not", "too", "with", "take")},
+    "both": wordings("both", number=2),
     "for_us": wordings("for us, for team/side"),
     "and_i": wordings("and i/me"),
-    "verb": wordings("had/has/was/got/is/held/holding/caught/stuck/still"),
+    "i_and": wordings("i/me and"),
+    "people": wordings("you/boys/girls/men/women/ladies/guys/folks/kids/fellas/somebody/someone"),
+    "to_or_for": wordings("to/for"),
+    "empty": wordings(f"both/ {_HAND} are/were/is/was/ empty, empty {_HAND}"),
+    "verb": wordings("had/has/was/got/is/held/holding/caught/stuck/cut/drew/made/ended"),
     "comma": {",": {}},
-    # What stands between phrases. No word that could change a score, such as "they", "not",
-    # "double" or "last", is small talk.
-    "small_talk": wordings("""
-        it/this/that/what/which/those/these/there/them/some/all/about/as/on/in/of/be/being,
-        let/lets/see/look/looks/looking/tell/say/said/know/think/guess/believe/check/checking/find,
-        glasses/pencil/pen/paper/minute/second/sec/moment/coffee/phone/eyes/thing/things/stuff,
-        terrible/awful/horrible/rotten/poor/rough/tough/ugly/pathetic/disaster/mess/shame/pity/luck,
-        lucky/unlucky/wonderful/fantastic/beautiful/best/worst/better/worse/fine/pretty/very/really,
-        quite/much/sure/today/tonight/time/round/deal/game/turn/ladies/girls/folks/everybody,
-        gosh/goodness/golly/geez/gee/lord/heavens/ah/aha/ha/hooray/hello/hi/boy/man/sweetie/hon,
-        yall/guys/dears/darling/sugar/mercy/heck/hell/crap/crud/nuts/jeez/yikes/oof/oy/whoa/hah/yup,
-        heaven/sakes/sake/gracious/grief/dagnabbit/doggone/bless/heart/holy/cow/moly/smokes/lordy,
-        reckon/suppose/figure/figured/seems/appears/afraid/pleased/proud/happy/sad/report/swear,
-        basically/honestly/anyhow/anyways/somehow/barely/managed/finished/ended/wound/result/tally,
-        sheet/pad/scorekeeper/listen/hear/go/ahead/counting/adding/recount/math/kindly/lot/bunch,
-        in hole/red, for once, let me, look at, count again, double check/checked,
-        for crying out loud,
-        can/could/will/would/ill/should/must/gonna/do/does/done/go/goes/went/came/come/comes/put,
-        write/mark/enter/record/you/your/when/because/since/if/too/first/next/lastly/plain/old,
-        sitting/lying/laying/away/back/up/over/total/altogether/point/points/card/cards,
-        for us/me/team/side, a minute/second/sec/moment/disaster/mess/shame/pity, what a,
-        what a hand, not/too bad, not too bad/good/shabby, not much/good/great, how about that,
-        never/didnt got/get to/into it/foot/, never/didnt/couldnt even/ picked/pick it/ up,
-        couldnt/didnt/never play/played/use/used, couldnt/didnt get rid of, dont laugh/ask,
-        to/ show for it, to boot, in end, hand/foot, good/bad/terrible/awful/rotten hand
-    """),
+    "small_talk": wordings(SMALL_TALK),
     "link": {mark: {"link": Link.COMMA} for mark in ",…-–—"}
     | {mark: {"link": Link.COMMA, "speaker": Speaker.ANYONE} for mark in ".!?"}
     | {mark: {"link": Link.SEMICOLON, "speaker": Speaker.ANYONE} for mark in ";/|\n"}
-    | wordings("and/&/then/but/n, along with", link=Link.AND)
+    | wordings("and/&/then/but/n, along/together with", link=Link.AND)
     | wordings("plus/+/add", link=Link.AND, is_more=True)
     | wordings("with/w/using/including/includes/counting, that/which has/have", link=Link.WITH)
     | wordings("have/had/has/got/did/do/made/get/are/was/were/is/been/its/thats", link=Link.SPACE)
+    | wordings("drew, picked up", link=Link.SPACE)
     | wordings(
         """
         we/weve/were/wed/us/theres, there is/are/was/were, end/ended/wound up with, finished with,

@@ -17,6 +17,7 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
+_POSSESSIVE = re.compile(r"(?!Opponent)[A-Z][a-z]+['’]s")
 _PLAIN = str.maketrans("", "", "'’‘\ufe0e\ufe0f")
 _BEGINNINGS = {
     wording.rsplit(" ", cut)[0]
@@ -52,6 +53,8 @@ def split_words(text: str) -> list[Word]:
         filler = [end for wording, end in wordings_at(words, place) if wording in FILLER]
         if filler and not _is_zero(words, place):
             place = filler[-1]
+        elif _is_owner(words, place):
+            place += 1
         else:
             kept.append(words[place])
             place += 1
@@ -76,3 +79,11 @@ def _is_zero(words: Sequence[Word], place: int) -> bool:
     """Whether this is the "oh" of "four oh five"."""
     keys = [word.key for word in words[max(place - 1, 0) : place + 2]]
     return keys[1:] == ["oh", "five"] and keys[0] in NUMBERS
+
+
+def _is_owner(words: Sequence[Word], place: int) -> bool:
+    """Whether this is the name in "Edna's hand", which says no more than "her" would."""
+    is_name = _POSSESSIVE.fullmatch(words[place].written) and not any(
+        words[place].key in table for table in VOCABULARY.values()
+    )
+    return bool(is_name) and any(w.key in VOCABULARY["hand"] for w in words[place + 1 : place + 2])

@@ -14,7 +14,7 @@ def test_a_side_is_said_in_parts_with_a_question_and_a_slip(phone):
     phone.tap("Say it")
     say(phone, "three clean, two durty, count 580")
     phone.sees("That makes 2,080 for Ben & Dot")
-    expect(phone.find("#heard mark")).to_have_text(["two", "durty"])
+    expect(phone.find("#heard mark")).to_have_text("two durty")
     phone.tap("Add this much")
     expect(phone.find("#said")).to_have_value("two durty")
     phone.has_total("2,080")

@@ -19,6 +19,7 @@ WORDS = (
     *("count", "base", "total", "minus", "-", "580", "1500", "twenty", "hundred", "points", "in"),
     *("I mean", "sorry", "scratch that", "not", "each", "of them", "the rest", "that's", "plus"),
     *("we", "my partner had", "in my hand", "on the table", "naturals", "Ann", "didn't", "all"),
+    *("forgot", "hang on", "both", "hand count", "of each", "Ann's", "hand", "working on"),
 )
 
 
@@ -56,6 +57,11 @@ def answers(text):
         ("250 for red threes", "250 for red threes", "does not fit"),
         ("two clean, I mean", "I mean", "what is right"),
         ("they had two clean", "they", "not understood"),
+        ("we could have gone out", "could", "not understood"),
+        ("two clean and working on a dirty", "working on a dirty", "no book yet"),
+        ("two clean, we both had 20 left", "we both", "not understood"),
+        ("two red threes, one in my foot", "one in my foot", "count in 5s"),
+        ("two clean, I forgot an ace", "forgot", "what is right"),
         ("two clean, double it", "double", "not understood"),
         ("two clean kings, queens and aces", "two clean kings", "another number of ranks"),
         ("clean threes", "clean threes", "no book"),

@@ -1,32 +1,16 @@
 """Sentences as players talk. Those in sentences/ and their meanings are model-labelled."""
 
-import json
-from pathlib import Path
-
 import pytest
 
 from companion.dictation.hearing import hear
 from companion.formats.deal_json import entry_to_json
 from companion.scoring.terms import Terms
 from tests.support.cards import terms
+from tests.support.sentences import comparable, labelled
 
-FILES = sorted((Path(__file__).parent / "sentences").glob("*.json"))
-LABELLED = [case for file in FILES for case in json.loads(file.read_text(encoding="utf-8"))]
 NOT_READ = {
-    "we're out with two and two that's two clean two dirty",
     "three books of naturals and one book with wild cards in it so three clean one dirty",
 }
-
-
-def comparable(entry):
-    """Cards in any order. A base, with its count and leftovers, is kept as a total."""
-    entry = dict(entry)
-    if "base" in entry:
-        cards = entry.pop("meld_points", 0) - entry.pop("leftover_points", 0)
-        entry["total"] = entry.pop("base") + cards
-    entry["melds"] = sorted(sorted(meld.split()) for meld in entry.get("melds", ()))
-    entry["leftovers"] = sorted(entry.get("leftovers", "").split())
-    return {key: value for key, value in entry.items() if value}
 
 
 def meaning(said, **settings):
@@ -49,7 +33,7 @@ def cards(*melds, left="", **rest):
     return comparable({"melds": melds, "leftovers": left} | rest)
 
 
-@pytest.mark.parametrize("case", LABELLED, ids=lambda case: case["said"][:60])
+@pytest.mark.parametrize("case", labelled(), ids=lambda case: case["said"][:60])
 def test_a_labelled_sentence_is_read_rightly_or_not_at_all(case):
     if case["said"] in NOT_READ:
         assert hear(case["said"], Terms()).gaps
@@ -109,9 +93,32 @@ SECOND_THOUGHTS = {
     "two clean, oh wait, and a red three": books(2, red_threes=1),
     "two clean, one red three, scratch that": books(2),
 }
+ASIDES = {
+    "one two three clean and one two dirty": books(3, 2),
+    "dirty kings with one two three red threes": cards("K K K K K K 2", red_threes=3),
+    "two clean, oh I almost forgot a red three": books(2, red_threes=1),
+    "count 480 no 500 I forgot an ace": books(count=500),
+    "two clean, hang on, two dirty": books(2, 2),
+    "two clean, minus 100 for a red three": books(2, minus=100),
+    "left over a king for my partner": cards(left="K"),
+    "Good hand, 800 in cards": books(count=800),
+    "two clean and we were about to go out": books(2),
+    "six nines plus a joker makes a dirty book": cards("9 9 9 9 9 9 Joker"),
+    "clean kings and queens, so two clean, and two dirty": books(2, 2),
+    "two clean, count 600, minus 40, that's 560": books(2, count=600, minus=40),
+}
+HELD = {
+    "table count 610 and hand count 45": books(count=610, minus=45),
+    "two clean, my partner has 35": books(2, minus=35),
+    "my foot had 120 in it, two clean": books(2, minus=120),
+    "two clean, 45 in Edna's hand": books(2, minus=45),
+    "two clean, in the hole 235": books(2, minus=235),
+    "two clean, down 400 on the table": books(2, count=400),
+}
+TURNS = NUMBERS | ORDER | LISTS | SECOND_THOUGHTS | ASIDES | HELD
 
 
-@pytest.mark.parametrize(("said", "meant"), (NUMBERS | ORDER | LISTS | SECOND_THOUGHTS).items())
+@pytest.mark.parametrize(("said", "meant"), TURNS.items())
 def test_a_turn_of_phrase_is_read(said, meant):
     assert meaning(said) == meant
 
@@ -131,6 +138,10 @@ def test_the_rules_say_what_a_book_of_sevens_is():
         ("three clean, wait, two dirty", [books(dirty=2), books(3, 2)]),
         ("two clean, one dirty, three clean", [books(3, 1), books(5, 1)]),
         ("three books", [books(3), books(dirty=3)]),
+        ("two clean, 45", [books(2, count=45), books(2, minus=45)]),
+        ("hand count 200", [books(count=200), books(minus=200)]),
+        ("clean kings and a clean book, count 300", [books(1, count=300), books(2, count=300)]),
+        ("the girls went out", [books(went_out=True), books()]),
         ("Ann went out", [books(went_out=True), books()]),
         ("KKK, a queen and a four", [cards("K K K", left="Q 4"), cards("K K K", "Q 4")]),
         ("left over a five two red threes", [cards(left="5 R3 R3"), cards(left="5", red_threes=2)]),

@@ -1,12 +1,32 @@
 """Sides put into words, as a player would say them."""
 
+import json
 from itertools import groupby
+from pathlib import Path
 
 from companion.scoring.cards import Card, Cards, name_cards
 from companion.scoring.entry import Entry
 from companion.scoring.melds import Meld
 from companion.scoring.rules import BOOK_SIZE, CLEAN, SMALLEST_MELD
 from companion.scoring.wording import counted
+
+LABELLED_FILES = sorted((Path(__file__).parents[1] / "dictation" / "sentences").glob("*.json"))
+
+
+def labelled(files=LABELLED_FILES):
+    """Cases of what was "said", and the "entry" that it means."""
+    return [case for file in files for case in json.loads(file.read_text(encoding="utf-8"))]
+
+
+def comparable(entry):
+    """Cards in any order. A base, with its count and leftovers, is kept as a total."""
+    entry = dict(entry)
+    if "base" in entry:
+        cards = entry.pop("meld_points", 0) - entry.pop("leftover_points", 0)
+        entry["total"] = entry.pop("base") + cards
+    entry["melds"] = sorted(sorted(meld.split()) for meld in entry.get("melds", ()))
+    entry["leftovers"] = sorted(entry.get("leftovers", "").split())
+    return {key: value for key, value in entry.items() if value}
 
 
 def describe_side(entry: Entry) -> str:

@@ -1,0 +1,76 @@
+"""Words that say nothing about the score, listed as in `vocabulary`.
+
+No word that could change a score belongs here: "they", "not", "double", "last", "almost", "would".
+"""
+
+# These are dropped wherever they stand, before all else.
+ANYWHERE = """
+    um/umm/uh/uhh/er/erm/hm/hmm/mm/oh/ooh/ugh/okay/ok/alright/so/well/yeah/yep/yes/now/please,
+    the/my/our/her/his/also/just/only/even/already/still/again/here/like/exactly/finally,
+    all right, right, lets/lemme see/count, let me see/count/think/look/check/add, you know,
+    i think/guess, it/ looks like,
+    as well, thats/thatll it/all/everything, that is it/all, thanks, thank you,
+    for/ this round/deal/time/game, for/on/ this/that hand, for/on the whole/ hand/round/deal,
+    at all, of course, hey, anyway, first of all,
+    unfortunately/sadly/luckily/darn/dang/damn/shoot/rats/phew/whew/wow/yay/woohoo/ouch/honey/dear,
+    darn/dang/damn it, nice/lousy/measly/whole/big/little/lovely/beautiful/stupid/stinking/lonely,
+    here we go, ready, good, great, im afraid, believe it or not, thank goodness/god, as usual,
+    complete/completed/closed/full, at end, period, oh boy/no/man,
+    okey/okie doke/dokey/dokie, for petes/heavens/goodness/pitys/gods sake/sakes, you know what,
+    good/great/nice/lousy/big/lovely/beautiful/stupid/best/worst/rough/tough/poor/miserable hand,
+    first/second/third/fourth hand/round/deal, sorry to say/report,
+    on the nose/dot/button, last but not least, if you please, by the way, comma, full stop,
+    mind you, i believe/suppose/reckon/figure, sir/maam/siri/alexa, yessir/yessiree/okey/righto,
+    gorgeous/precious/pitiful/puny/miserable/blasted/darned/dratted/rotten/pesky/lonesome/solid,
+    whopping/mere/fat/sweet/perfectly good, whopping/mere, apparently/luckily/happily/thankfully
+"""
+
+# These may stand between phrases.
+SMALL_TALK = """
+    it/this/that/what/which/those/these/there/them/some/all/about/as/on/in/of/be/being,
+    let/lets/see/look/looks/looking/tell/say/said/know/think/guess/believe/check/checking/find,
+    glasses/pencil/pen/paper/minute/second/sec/moment/coffee/phone/eyes/thing/things/stuff,
+    terrible/awful/horrible/rotten/poor/rough/tough/ugly/pathetic/disaster/mess/shame/pity/luck,
+    lucky/unlucky/wonderful/fantastic/beautiful/best/worst/better/worse/fine/pretty/very/really,
+    quite/much/sure/today/tonight/time/round/deal/game/turn/ladies/girls/folks/everybody,
+    gosh/goodness/golly/geez/gee/lord/heavens/ah/aha/ha/hooray/hello/hi/boy/man/sweetie/hon,
+    yall/guys/dears/darling/sugar/mercy/heck/hell/crap/crud/nuts/jeez/yikes/oof/oy/whoa/hah/yup,
+    heaven/sakes/sake/gracious/grief/dagnabbit/doggone/bless/heart/holy/cow/moly/smokes/lordy,
+    reckon/suppose/figure/figured/seems/appears/afraid/pleased/proud/happy/sad/report/swear,
+    basically/honestly/anyhow/anyways/somehow/barely/managed/finished/ended/wound/result/tally,
+    sheet/pad/scorekeeper/listen/hear/go/ahead/counting/adding/recount/math/kindly/lot/bunch,
+    in hole/red, for once, let me, look at, count again, double check/checked,
+    for crying out loud,
+    can/will/ill/must/gonna/do/does/done/go/goes/went/came/come/comes/put,
+    write/mark/enter/record/you/your/when/because/since/too/first/next/lastly/plain/old,
+    sitting/lying/laying/away/back/up/over/total/altogether/point/points/card/cards,
+    for us/me/team/side, a minute/second/sec/moment/disaster/mess/shame/pity, what a,
+    what a hand, not/too bad, not too bad/good/shabby, not much/good/great, how about that,
+    never/didnt got/get to/into it/foot/, never/didnt/couldnt even/ picked/pick it/ up,
+    couldnt/didnt/never play/played/use/used, couldnt/didnt get rid of, dont laugh/ask,
+    to/ show for it, to boot, in end, hand/foot, good/bad/terrible/awful/rotten hand,
+    could/would/will you, would/should be, all/best we/i could do/get/make/manage/muster,
+    wish it/that was/were more/better/higher, could/couldve be/been better/worse,
+    could have been better/worse, not best/bad/proud/pretty/happy/lucky, not day/night,
+    nothing fancy/special/much/else, nothing to brag about, nothing to write home about,
+    no luck/kidding/joke/fooling, hold your horses, read it/em/them and weep, bear with me,
+    cant/dont believe it/that, isnt/aint that/it something, how do you that/them apples,
+    did/do you get/hear/catch/have that, get load/this, get a load of this, take a look, a lot/bit,
+    give me a minute/second/sec/moment, for record/books, knock on wood, at last/least, about time,
+    how/why/where/whats/heres/ours/mine/yours/youre/youll/youve/itll/whos/am,
+    score/scores/scoring/scorecard/scoresheet/column/line/notebook/app/machine/gadget/numbers,
+    night/evening/afternoon/morning/day/week/year/life/ever/yet/ages/lately/usual/always/finish,
+    hallelujah/hurray/hurrah/yahoo/yippee/whoopee/bingo/bravo/tada/voila/amen/cheers/congratulations,
+    phooey/drat/drats/shucks/fiddlesticks/darnit/dammit/goodnight/criminy/jeepers/sheesh/alas/aw/eh,
+    awesome/amazing/excellent/terrific/super/splendid/marvelous/decent/respectable/easy/simple/fun,
+    dreadful/dismal/embarrassing/disgusting/ridiculous/brutal/painful/hurts/stinks/stunk/slim,
+    pickings/stinker/doozy/beauty/dandy/whopper/bummer/miracle/surprise/news/story/damage/haul,
+    glad/thrilled/tickled/ashamed/embarrassed/hate/love/admit/brag/bragging/complain/complaining,
+    never/didnt even/ touched/touch/saw/see/reached/reach/opened foot,
+    friend/friends/kids/gang/gentlemen/fellas/everyone/people/sweetheart/mom/dad/grandma/grandpa,
+    manage/scraped/eked/squeezed/built/earned/racked/collected/accumulated/landed/pulled,
+    jot/note/read/reading/call/calling/show/shows/says/saying/telling/mind/remember,
+    start/starting/begin with, getting/doing/having/making,
+    truly/actual/definitely/certainly/absolutely/simply/officially/obviously/otherwise,
+    though/although/however/besides/meanwhile/together/plenty/such/enough/after all
+"""
