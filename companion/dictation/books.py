@@ -17,6 +17,7 @@ def settle_books(phrases: Sequence[Phrase]) -> list[Phrase]:
     """Afterwards a book is either a BOOK with its rank or among BOOKS with their number."""
     settled: list[Phrase] = []
     by_number = _speaks_in_numbers(phrases)
+    phrases = _without_spelled_out_wilds(phrases)
     for place, phrase in enumerate(phrases):
         following = phrases[place + 1 :]
         match phrase.means:
@@ -40,6 +41,18 @@ def settle_books(phrases: Sequence[Phrase]) -> list[Phrase]:
             case _:
                 settled.append(phrase)
     return list(_name_ranks_after(settled))
+
+
+def _without_spelled_out_wilds(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """'With two wilds, a deuce and a joker' is two cards."""
+    kept = list(phrases)
+    for place, wilds in reversed(list(enumerate(phrases))):
+        if wilds.means is Means.WILDS or wilds.name is Either.WILD_CARD:
+            named = list(takewhile(lambda phrase: phrase.is_wild_cards, kept[place + 1 :]))
+            is_all = sum(len(phrase.cards) for phrase in named) == wilds.times
+            if named and is_all and named[0].link <= Link.COMMA:
+                kept[place : place + 2] = [replace(named[0], link=wilds.link)]
+    return kept
 
 
 def _speaks_in_numbers(phrases: Sequence[Phrase]) -> bool:
@@ -117,7 +130,9 @@ def _give_size(settled: list[Phrase], phrase: Phrase, following: Sequence[Phrase
     else:
         wilds = takewhile(lambda p: p.is_wild_cards or p.means is Means.WILDS, following)
         wild_count = sum(wild.times for wild in wilds)
-        is_size = book.kind != CLEAN and place == len(settled) - 1 and phrase.name is book.name
+        is_retold = phrase.times == BOOK_SIZE and not wild_count and phrase.link is Link.COMMA
+        is_size = place == len(settled) - 1 and phrase.name is book.name
+        is_size = is_size and (book.kind != CLEAN or is_retold)
         is_size = is_size and phrase.times + wild_count >= BOOK_SIZE
     if is_size:
         settled[place] = replace(book, size=phrase.number)

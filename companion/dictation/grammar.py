@@ -54,6 +54,7 @@ PARTS = {
     "leftovers": ["left in_hand* !in_hand", "left !melded count", "in_hand in_hand? left?"],
     "leftovers_first": ["count? holds|leftovers|hand hand? joiner*", "hand verb"],
     "leftovers_last": ["leftovers no_cards_next"],
+    "cards_named": ["leftovers? link* listed_card"],
     "explanation": [
         "for how_many cards|card",
         "for card",
@@ -159,6 +160,8 @@ GRAMMAR = [
     ("each", Means.EACH),
     ("both &with|verb", Means.EACH),
     # Cards
+    ("number card_word &cards_named", Means.NOTHING),  # two cards left, a king and a five
+    ("number card_word !points", Means.NUMBER),
     ("red_threes number_apart", Means.CARDS),
     ("red_threes is? number_last", Means.CARDS),
     ("red_threes link* number of_them", Means.CARDS),

@@ -10,10 +10,11 @@ from companion.dictation.errors import NotUnderstoodError
 from companion.dictation.leftovers import Parted, ask_left_or_table, part_leftovers
 from companion.dictation.melds import Group, group_melds, is_scrap, known_cards, make_melds
 from companion.dictation.parser import read_phrases
-from companion.dictation.phrases import Either, Link, Means, Phrase
+from companion.dictation.phrases import Either, Link, Means, Phrase, Speaker
 from companion.dictation.questions import ask
 from companion.dictation.sums import (
     LUMP_SUMS,
+    added,
     count_books,
     only,
     settle_points,
@@ -71,9 +72,9 @@ def read_with_doubts(text: str, terms: Terms) -> Reading:
     entry = Entry(
         melded=count_books(table, groups, terms.rules) if is_tally else make_melds(groups),
         left=_left(parted, table, terms),
-        red_threes=sum(len(phrase.cards) for phrase in table if phrase.is_red_threes),
+        red_threes=_red_threes(table),
         went_out=bool(only(table, Means.WENT_OUT)),
-        perfect_cuts=sum(phrase.times for phrase in only(table, Means.CUTS)),
+        perfect_cuts=added([phrase for phrase in only(table, Means.CUTS) if phrase.times]),
     )
     if is_tally and not entry.has_melded:
         entry = replace(entry, melded=())
@@ -84,6 +85,8 @@ def read_with_doubts(text: str, terms: Terms) -> Reading:
 
 def _phrases(text: str) -> list[Phrase]:
     phrases = apply_corrections(read_phrases(text))
+    if len(only(phrases, Means.WENT_OUT)) > len(only(phrases, Means.UNCLEAR_PLAYER)):
+        phrases = [phrase for phrase in phrases if phrase.means is not Means.UNCLEAR_PLAYER]
     for phrase in phrases:
         if phrase.means is Means.NUMBER:
             raise phrase.refused("Say what {} counts.")
@@ -118,14 +121,36 @@ def _split_red_threes(table: Sequence[Phrase], *, by_number: bool) -> Iterator[P
             yield phrase
 
 
+def _red_threes(table: Sequence[Phrase]) -> int:
+    """Single ones add up, but "two red threes" may be said twice of the same two."""
+    said = [phrase for phrase in table if phrase.is_red_threes]
+    singles = sum(len(phrase.cards) for phrase in said if phrase.times == 1)
+    return singles + added([phrase for phrase in said if phrase.times > 1])
+
+
 def _left(parted: Parted, table: Sequence[Phrase], terms: Terms) -> Cards | int:
     cards = known_cards(parted.left)
     sums = only(table, Means.MINUS)
+    _check_leftover_sums(table)
     points = terms.rules.points(cards)
     # "Caught with two kings, so minus 20" says one thing twice.
     if cards and len(sums) == 1 and sums[0].times == points and sums[0].link is not Link.AND:
         return cards
     return points + sum(phrase.times for phrase in sums) if sums else cards
+
+
+def _check_leftover_sums(table: Sequence[Phrase]) -> None:
+    """Ask about what follows a sum of leftovers, and may be in it already."""
+    for minus, after in pairwise(table):
+        if minus.means is not Means.MINUS:
+            continue
+        if after.is_red_threes and after.link is Link.WITH:
+            answers = {"part of it": ";", "on the table": "; melded {}"}
+            raise ask(after, f"Is {{}} part of “{minus.said}”, or on the table?", answers)
+        is_joined = after.is_more or after.link is Link.AND or after.speaker >= Speaker.PLAYER
+        if after.means is Means.MINUS and after.times == minus.times > 0 and not is_joined:
+            answers = {"the same": ";", "more": "and {}"}
+            raise ask(after, f"Is {{}} the same as “{minus.said}”, or more?", answers)
 
 
 def _doubt_scraps(groups: Sequence[Group], table: Sequence[Phrase]) -> Iterator[NotUnderstoodError]:

@@ -55,8 +55,8 @@ SMALL_TALK = """
     nothing fancy/special/much/else, nothing to brag about, nothing to write home about,
     no luck/kidding/joke/fooling, hold your horses, read it/em/them and weep, bear with me,
     cant/dont believe it/that, isnt/aint that/it something, how do you that/them apples,
-    did/do you get/hear/catch/have that, get load/this, get a load of this, take a look, a lot/bit,
-    give me a minute/second/sec/moment, for record/books, knock on wood, at last/least, about time,
+    did/do you get/hear/catch/have that, get a load of this, take a look, a lot/bit,
+    give me a minute/second/sec/moment, for record, knock on wood, at last/least, about time,
     how/why/where/whats/heres/ours/mine/yours/youre/youll/youve/itll/whos/am,
     score/scores/scoring/scorecard/scoresheet/column/line/notebook/app/machine/gadget/numbers,
     night/evening/afternoon/morning/day/week/year/life/ever/yet/ages/lately/usual/always/finish,
@@ -69,8 +69,8 @@ SMALL_TALK = """
     never/didnt even/ touched/touch/saw/see/reached/reach/opened foot,
     friend/friends/kids/gang/gentlemen/fellas/everyone/people/sweetheart/mom/dad/grandma/grandpa,
     manage/scraped/eked/squeezed/built/earned/racked/collected/accumulated/landed/pulled,
-    jot/note/read/reading/call/calling/show/shows/says/saying/telling/mind/remember,
+    jot/note/reading/call/calling/show/shows/says/saying/telling/mind/remember,
     start/starting/begin with, getting/doing/having/making,
     truly/actual/definitely/certainly/absolutely/simply/officially/obviously/otherwise,
-    though/although/however/besides/meanwhile/together/plenty/such/enough/after all
+    though/although/however/besides/meanwhile/together/plenty/such/enough, after all
 """

@@ -36,7 +36,8 @@ def added(phrases: Sequence[Phrase]) -> int:
     for earlier, later in pairwise(phrases):
         if later.is_more or later.link is Link.AND or later.speaker >= Speaker.PLAYER:
             continue
-        if earlier.times == later.times > 1:
+        is_retold = later.means is Means.CUTS and earlier.said.lower() != later.said.lower()
+        if earlier.times == later.times and (later.times > 1 or is_retold):
             total -= later.times
         else:
             between = earlier.text[earlier.end : later.start]
@@ -155,15 +156,17 @@ def _count_by_worth(said: Phrase, phrase: Phrase, terms: Terms) -> Phrase:
 
 def without_repeats(phrases: Sequence[Phrase], groups: Sequence[Group]) -> list[Phrase]:
     """In 'clean kings and clean fours, that is two clean books', the last are no further books."""
-    named = Counter(filter(None, map(_kind_as_said, groups)))
     kept = []
     for phrase in phrases:
-        is_as_many = phrase.means is Means.BOOKS and 0 < phrase.times == named[phrase.kind]
+        named = [
+            group[0] for group in groups if phrase.kind and _kind_as_said(group) == phrase.kind
+        ]
+        is_as_many = phrase.means is Means.BOOKS and 0 < phrase.times == len(named)
         if not is_as_many or phrase.is_more:
             kept.append(phrase)
-        elif phrase.link is Link.AND:
-            answers = {"named already": ";", "more": "plus {}"}
-            raise ask(phrase, "Is {} what you named already, or more?", answers)
+        elif Link.AND in (p.link for p in phrases if p.start == max(phrase.start, named[0].start)):
+            answers = {"the same": ";", "more": "plus {}"}
+            raise ask(phrase, "Is {} the same as what you named by rank, or more?", answers)
     return kept
 
 

@@ -72,6 +72,7 @@ VOCABULARY: dict[str, dict[str, Fields]] = {
     | wordings(_BLACK_SUITS, three=Card.BLACK_THREE),
     "red_three": wordings("red/read three/3", name=Card.RED_THREE),
     "red_threes": _named({w: name for w, name in _PLURALS.items() if name is Card.RED_THREE}),
+    "card_word": wordings("card/cards"),
     "deuces": wordings("twos/2s/deuce/deuces"),
     "naturals": wordings("naturals, natural/real/regular cards, real ones", kind=CLEAN),
     "some": wordings("a/ pair/couple of/", number=2)

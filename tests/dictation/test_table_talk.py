@@ -9,6 +9,7 @@ from tests.support.cards import terms
 from tests.support.sentences import comparable, labelled
 
 NOT_READ = {
+    "Two and two on the books, clean and dirty, 500 even in cards, minus twenty.",
     "three books of naturals and one book with wild cards in it so three clean one dirty",
 }
 
@@ -98,6 +99,10 @@ ASIDES = {
     "dirty kings with one two three red threes": cards("K K K K K K 2", red_threes=3),
     "two clean, oh I almost forgot a red three": books(2, red_threes=1),
     "count 480 no 500 I forgot an ace": books(count=500),
+    "two red threes, yes, two red threes": books(red_threes=2),
+    "I had a perfect cut and Bob had a perfect cut": books(perfect_cuts=2),
+    "dirty kings with two wilds, a deuce and a joker": cards("K K K K K 2 Joker"),
+    "clean kings, seven kings": cards("K K K K K K K"),
     "two clean, hang on, two dirty": books(2, 2),
     "two clean, minus 100 for a red three": books(2, minus=100),
     "left over a king for my partner": cards(left="K"),
@@ -109,6 +114,8 @@ ASIDES = {
 }
 HELD = {
     "table count 610 and hand count 45": books(count=610, minus=45),
+    "caught with two cards, a king and a five": cards(left="K 5"),
+    "three cards left, two fours and a nine": cards(left="4 4 9"),
     "two clean, my partner has 35": books(2, minus=35),
     "my foot had 120 in it, two clean": books(2, minus=120),
     "two clean, 45 in Edna's hand": books(2, minus=45),
@@ -139,6 +146,9 @@ def test_the_rules_say_what_a_book_of_sevens_is():
         ("two clean, one dirty, three clean", [books(3, 1), books(5, 1)]),
         ("three books", [books(3), books(dirty=3)]),
         ("two clean, 45", [books(2, count=45), books(2, minus=45)]),
+        ("minus 20, that's 20 left", [books(minus=20), books(minus=40)]),
+        ("minus 145 including a red three", [books(minus=145), books(minus=145, red_threes=1)]),
+        ("one clean and clean kings, count 300", [books(1, count=300), books(2, count=300)]),
         ("hand count 200", [books(count=200), books(minus=200)]),
         ("clean kings and a clean book, count 300", [books(1, count=300), books(2, count=300)]),
         ("the girls went out", [books(went_out=True), books()]),
