@@ -116,8 +116,8 @@ def _pile_questions(terms: Terms, top: Card, answers: Facts) -> Iterator[Questio
         yield Question(
             "unfinished",
             f"How many cards are in your unfinished meld of {rank}?",
-            _counts([0, *range(SMALLEST_MELD, BOOK_SIZE)]) | {0: "No such meld"},
-            "The one on the table. Finished books do not count.",
+            _counts([0, *range(SMALLEST_MELD, BOOK_SIZE)]),
+            "On the table. Books do not count.",
         )
         size = answers.get("unfinished", BOOK_SIZE - 1)
         if size and not top.is_wild:

@@ -130,7 +130,7 @@ class RulesForm(SavingForm):
         "They also count against a team without",
         choices=options({"": "No such rule"} | {k: f"A {book_name(k)}" for k in BOOK_KINDS}),
     )
-    set_from = NumberField("With this many or more", [_within(1, 24)])
+    set_from = NumberField("For a set of at least", [_within(1, 24)])
     set_points = NumberField("A bonus of", [_within(1, MOST_POINTS)])
     all_red_threes_bonus = NumberField("Extra for tabling every one", [_required])
 
@@ -177,7 +177,7 @@ class RulesForm(SavingForm):
     pile_sizes = text_field(
         "Cards in each",
         _LONGEST_LIST,
-        description="13, or 11, 13. If it changes from deal to deal: 11; 13; 15; 17.",
+        description="Such as “13” or “11, 13”. If it changes by deal, “11; 13; 15; 17”.",
     )
     perfect_cut_bonus = NumberField("Points for cutting the exact number", [_required])
 

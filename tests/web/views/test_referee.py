@@ -86,7 +86,7 @@ class Screen:
     @property
     def answers(self):
         """Each answer that is shown, as every value that its label could stand for."""
-        named = {"Yes": [1], "No": [0], "None": [0], "No such meld": [0]}
+        named = {"Yes": [1], "No": [0], "None": [0]}
         return {
             name: named.get(label)
             or range(int(label[0]), int(label[0]) + 1 + 3 * ("more" in label))

@@ -70,6 +70,12 @@ def test_rules_travel_to_another_home_as_a_file(client, group_id):
     )
 
 
+def test_the_editor_asks_about_a_books_growth_in_the_sense_of_its_answers(client, group_id):
+    assert "May a book grow past seven cards? No Yes" in client.read("/rules/edit")
+    fill_in(client, "/rules/edit", books_grow="any")
+    assert ours(group_id).rules.may_grow("clean")
+
+
 def test_one_number_stands_for_every_deal_and_every_pile(client, group_id):
     fill_in(client, "/rules/edit", minimums="60", pile_sizes="13", going_out_bonus="1,000")
     expected = {"minimums": [60] * 4, "pile_sizes": [13, 13], "going_out_bonus": 1000}
