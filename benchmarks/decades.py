@@ -17,6 +17,17 @@ from tests.support.server import Server
 
 LAST_DAY = date(2026, 1, 1)
 SIZES = (100, 1000, 10_000)
+PAGES = (
+    "/",
+    "/matches/50",
+    "/history",
+    "/history?words=lake+ann",
+    "/stats?year=2025",
+    "/stats?year=all",
+    "/stats/records",
+    "/stats/rivalry?player=1&rival=2",
+    "/players/5",
+)
 
 
 def decades(folder: Path) -> Iterator[str]:
@@ -33,7 +44,7 @@ def decades(folder: Path) -> Iterator[str]:
         for phone in phones:
             while phone.request("/").count("Carry on") < 20:  # as many in play on each
                 phone.start_match()
-        for page in ("/", "/matches/50", "/history", "/stats", "/players/5"):
+        for page in PAGES:
             rounds = [[timed(phone.request, page) for phone in phones] for _ in range(30)]
             times = list(map(median, zip(*rounds, strict=True)))
             by_size = ", ".join(f"{t:.1f} ms at {n:,}" for t, n in zip(times, SIZES, strict=True))

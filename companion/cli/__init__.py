@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import click
 
-from companion.cli import data, pocket, score, serve
+from companion.cli import data, pocket, score, serve, standings
 from companion.cli.options import UNREADABLE
 
 _OWN_OPTIONS = ("-h", "--help", "--version")
@@ -23,6 +23,7 @@ _OWN_OPTIONS = ("-h", "--help", "--version")
         score.check,
         score.suggest,
         score.read,
+        standings.standings,
         data.import_,
         data.export,
         data.backup,

@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Iterable
+from fractions import Fraction
 
 LONGEST_QUOTE = 40
 
@@ -21,6 +22,16 @@ def listed(items: Iterable[str], conjunction: str = "and") -> str:
 def points(number: int) -> str:
     """A score with thousands separators and a minus sign that is hard to miss."""
     return f"{number:,}".replace("-", "−")
+
+
+def rounded(number: Fraction) -> int:
+    """Halves go away from zero, as on paper. Python's `round` makes 62 of 62.5."""
+    whole = int(abs(number) + Fraction(1, 2))
+    return whole if number >= 0 else -whole
+
+
+def percent(share: Fraction) -> str:
+    return f"{rounded(100 * share)}%"
 
 
 def quoted(value: object) -> str:

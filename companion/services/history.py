@@ -8,8 +8,9 @@ from datetime import date
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import aliased, selectinload
 
-from companion.scoring.match import Match, name_key
+from companion.scoring.match import Match
 from companion.scoring.settings import rules_title
+from companion.services.match_search import ids_with_words
 from companion.services.players import matches_of
 from companion.storage.database import db
 from companion.storage.models import (
@@ -43,28 +44,39 @@ class Filters:
 class MatchPage:
     matches: list[MatchRecord]
     number: int
-    has_more: bool  # known without counting decades of matches
+    has_more: bool
+    found: int | None = None  # counted for a search, and not for decades of matches
 
 
 def find_matches(group_id: int, filters: Filters, page: int = 1) -> MatchPage:
+    """One page of the matches that fit, newest first."""
+    query = _filtered(group_id, filters).order_by(MatchRecord.day.desc(), MatchRecord.id.desc())
+    start = (page - 1) * PAGE_SIZE
+    if filters == Filters(visibility=filters.visibility):
+        matches = list(db.session.scalars(query.offset(start).limit(PAGE_SIZE + 1)))
+        return MatchPage(matches[:PAGE_SIZE], page, len(matches) > PAGE_SIZE)
+    ids = ids_with_words(group_id, query, filters.words)
+    shown = db.session.scalars(query.where(MatchRecord.id.in_(ids[start : start + PAGE_SIZE])))
+    return MatchPage(list(shown), page, len(ids) > start + PAGE_SIZE, len(ids))
+
+
+def _filtered(group_id: int, filters: Filters) -> Select[MatchRecord]:
     query = _matches(group_id, filters.visibility)
+    if filters.visibility == Visibility.SHOWN:  # the bin lists all, so that all can be restored
+        query = query.where(~MatchRecord.is_short_round)
     if player := filters.player or filters.partner:
         theirs = matches_of(player)
         if filters.partner:
             partner = aliased(Seat)
             theirs = theirs.join(partner, partner.team_id == TeamRecord.id)
             theirs = theirs.where(partner.player_id == filters.partner)
-        query = query.where(theirs.where(TeamRecord.match_id == MatchRecord.id).exists())
+        query = query.where(MatchRecord.id.in_(theirs))
     if filters.since or filters.until:
         first, last = filters.since or date.min, filters.until or date.max
         query = query.where(MatchRecord.day.between(first.toordinal(), last.toordinal()))
     if filters.rules:
         query = query.filter_by(rules_key=filters.rules)
-    for word in name_key(filters.words).split():
-        query = query.where(MatchRecord.note_key.contains(word, autoescape=True))
-    query = query.order_by(MatchRecord.day.desc(), MatchRecord.id.desc())
-    found = list(db.session.scalars(query.offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)))
-    return MatchPage(found[:PAGE_SIZE], page, len(found) > PAGE_SIZE)
+    return query
 
 
 def matches_in_play(group_id: int) -> list[MatchRecord]:
@@ -82,10 +94,19 @@ def latest_match(group_id: int) -> MatchRecord | None:
 
 
 def rules_played(group_id: int) -> dict[str, str]:
-    """A distinct name for each set of rules that a match was played by, by key."""
+    """A distinct name for each set of rules that a whole match was played by, by key."""
     shown = select(MatchRecord).filter_by(group_id=group_id, visibility=Visibility.SHOWN)
     columns = (MatchRecord.rules_key, func.min(MatchRecord.rules_name), func.min(MatchRecord.id))
-    rows = db.session.execute(shown.with_only_columns(*columns).group_by(MatchRecord.rules_key))
+    # Asked once for each set, so that the rest is answered from an index alone.
+    other = aliased(MatchRecord)
+    whole = select(other.id).filter_by(
+        group_id=group_id,
+        visibility=Visibility.SHOWN,
+        rules_key=MatchRecord.rules_key,
+        is_short_round=False,
+    )
+    sets = shown.with_only_columns(*columns).group_by(MatchRecord.rules_key)
+    rows = db.session.execute(sets.having(whole.exists()))
     names: dict[str, str] = {}
     versions: defaultdict[str, int] = defaultdict(int)
     for key, name, _ in sorted(rows, key=lambda row: row[2]):

@@ -26,7 +26,9 @@ def init_app(app: Flask) -> None:
         leaf_fields=_leaf_fields,
         listed=wording.listed,
         name_cards=name_cards,
+        percent=wording.percent,
         points=wording.points,
+        rounded=wording.rounded,
         total=lambda total: "?" if total is None else wording.points(total),
         zip=zip,
     )

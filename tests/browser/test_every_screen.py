@@ -142,7 +142,12 @@ def record_book_screens(phone, server):
     expect(phone.find(".standing")).to_be_in_viewport(ratio=1)  # nobody scrolls a TV
     yield "watch-of-8", phone
     yield "history-filtered", phone.go("/history?words=lake")
-    yield "stats", phone.go("/stats")
+    phone.go("/stats?year=all").tap("The top fives")
+    yield "top-fives", phone
+    phone.tap("All stats")
+    phone.touch(phone.find(".versus a").first)
+    yield "rivalry", phone
+    yield "stats", phone.go("/stats?year=all")
     phone.tap("Ann")
     yield "player", phone
     phone.tap("Rename or merge")

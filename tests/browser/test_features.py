@@ -216,8 +216,8 @@ def test_an_upload_is_previewed_corrected_filtered_and_undone(phone):
     import_page = phone.path
 
     phone.tap("See the matches")
-    phone.unfold("Find a match")
     for partner, found in (("South", 2), ("East", 0)):
+        phone.unfold("Filter")
         phone.page.get_by_label("Player", exact=True).select_option(label="North")
         phone.page.get_by_label("With partner").select_option(label=partner)
         with phone.page.expect_navigation():
@@ -236,7 +236,7 @@ def test_an_upload_is_previewed_corrected_filtered_and_undone(phone):
 def test_the_demo_is_labelled_and_leaves_real_data_alone(browser, tmp_path):
     with Server(tmp_path / "real", "demo") as demo, browser.new_context() as context:
         page = context.new_page()
-        page.goto(f"{demo.url}/stats")
+        page.goto(f"{demo.url}/stats?year=all")
         expect(page.locator("body")).to_contain_text("Demo: made-up matches")
         expect(page.locator("main")).to_contain_text("From 39 finished matches")
     assert not (tmp_path / "real").exists()

@@ -12,10 +12,11 @@ from companion.formats.files import read_file, write_file
 from companion.keypad.tap import Key
 from companion.scoring.pad import score_match
 from companion.scoring.settings import read_rules
-from companion.services import history, statistics
+from companion.services import history
 from companion.services.drafts import find_deal, unsaved_corrections
 from companion.services.house_rules import find_rules
 from companion.services.match_editing import find_match
+from companion.services.record_book.results import load_results
 from companion.storage.backups import list_backups, restore_backup
 from companion.storage.database import database_url, direct_connection, sqlite_url
 from companion.storage.postgres_copy import copy_into_postgres
@@ -88,7 +89,7 @@ def test_every_page_of_every_match_shows(opened):
     for match_id in range(1, 10):
         assert find_match(HOME, match_id).labels[0] in phone.read(f"/matches/{match_id}")
         phone.read(f"/matches/{match_id}/changes")
-    assert "Łucja" in phone.read("/stats")
+    assert "Łucja" in phone.read("/stats", year="all")
 
 
 def test_a_phone_is_still_invited_and_delivers_its_waiting_taps(opened):
@@ -116,7 +117,7 @@ def test_the_rules_file_holds_the_default_rules(opened):
 
 
 def test_only_true_final_totals_are_left_out_of_the_figures_per_deal(opened):
-    results = statistics.load_results(HOME)
+    results = load_results(HOME)
     best = {m: [r.best_deal for r in results if r.match_id == m] for m in (ODDLY_NAMED, FINALS)}
     assert best == {ODDLY_NAMED: [3305, 4165], FINALS: [0, 0]}
 

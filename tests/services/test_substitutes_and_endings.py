@@ -5,10 +5,14 @@ import pytest
 from companion.formats.files import MEDIA_TYPES, read_file, write_file
 from companion.scoring.entry import Entry, Tally
 from companion.scoring.match import Deal, Substitute
-from companion.services import groups, imports, matches, players, statistics
+from companion.services import groups, imports, matches, players
 from companion.services.errors import RefusedError
 from companion.services.import_plan import score_for_import
-from companion.services.records import records
+from companion.services.record_book.player_figures import deal_rates
+from companion.services.record_book.records import top_fives
+from companion.services.record_book.results import load_results
+from companion.services.record_book.rivalries import rivalry
+from companion.services.record_book.standings import player_standings
 from tests.support.app import store, stored
 from tests.support.cards import paper
 
@@ -16,18 +20,18 @@ DEALS = [(4000, 10), (100, 10), (200, 10), (300, 10)]
 
 
 def figures(group_id):
-    results, names = statistics.load_results(group_id), statistics.player_names(group_id)
-    by_player = statistics.figures_by_player(results, results[0].rules_key)
-    return {
-        names[p]: (f.results.won, f.results.lost, f.points.per_deal) for p, f in by_player.items()
-    }
+    """Each player's wins, losses and points per deal."""
+    results, found = load_results(group_id), {}
+    for player in players.known_players(group_id):
+        row = player_standings(results).find(player)
+        won, lost = (row.results.won, row.results.lost) if row else (0, 0)
+        found[player.name] = (won, lost, deal_rates(results, player, "").points.per_deal)
+    return found
 
 
 def holders(group_id):
-    results, names = statistics.load_results(group_id), statistics.player_names(group_id)
-    return {
-        r.title: sorted(names[p] for p in r.players) for r in records(results, results[0].rules_key)
-    }
+    lists = top_fives(load_results(group_id), "")
+    return {each.kind: [player.name for player in each.feats[0].players] for each in lists}
 
 
 def test_deals_stay_with_who_played_them_and_the_result_with_who_played_half(group_id):
@@ -39,7 +43,11 @@ def test_deals_stay_with_who_played_them_and_the_result_with_who_played_half(gro
         (0, 0, 4000),
         (1, 0, 200),
     ]
-    assert holders(group_id) == {"Best deal": ["Ann", "Cal"], "Best match": ["Ann", "Eve"]}
+    assert holders(group_id) == {
+        "Best deal": ["Ann", "Cal"],
+        "Best match": ["Ann", "Eve"],
+        "Closest finish": ["Ann", "Eve"],
+    }
 
 
 def test_a_substitute_can_be_taken_back_once(group_id):
@@ -60,15 +68,15 @@ def test_a_conceded_match_is_a_loss_and_sets_no_record_for_a_match(group_id):
     with pytest.raises(RefusedError, match="not in play"):
         matches.concede(group_id, match_id, 1)
     matches.concede(group_id, match_id, None)
-    assert statistics.load_results(group_id) == []
+    assert load_results(group_id) == []
 
 
 def test_a_settled_tie_is_a_win_also_head_to_head(group_id):
     tied, clear = store(group_id, paper("Ann v Ben", *[(5, 5)] * 4), paper("Cal v Dot", *DEALS))
     matches.settle_tie(group_id, tied, 1)
     assert figures(group_id)["Ben"] == (1, 0, 5)
-    ann, ben, *_ = (player.id for player in players.known_players(group_id))
-    assert statistics.head_to_head(statistics.load_results(group_id), ben)[ann].won == 1
+    ann, ben, *_ = players.known_players(group_id)
+    assert rivalry(load_results(group_id), (ben,), (ann,)).results.won == 1
     with pytest.raises(RefusedError, match="no tie"):
         matches.settle_tie(group_id, clear, 1)
 

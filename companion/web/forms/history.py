@@ -11,23 +11,26 @@ from companion.storage.models import Player
 from companion.web.forms.fields import date_field, options, text_field
 
 
-class FilterForm(Form):
-    player = SelectField("Player", default="")
-    partner = SelectField("With partner", default="")
+class DatesForm(Form):
     since = date_field("From")
     until = date_field("To")
+
+    def validate_until(self, field: DateField) -> None:
+        if self.since.data and field.data and field.data < self.since.data:
+            raise ValidationError("The last date is before the first. Swap them.")
+
+
+class FilterForm(DatesForm):
+    player = SelectField("Player", default="")
+    partner = SelectField("With partner", default="")
     rules = SelectField("Rules", default="")
-    words = text_field("Words in the note", 100)
+    words = text_field("Name, year or note", 100)
 
     def __init__(self, players: Sequence[Player], rules: Mapping[str, str]) -> None:
         super().__init__(request.args)
         people = {"": "Anyone"} | {str(player.id): player.name for player in players}
         self.player.choices = self.partner.choices = options(people)
         self.rules.choices = options({"": "Any", **rules})
-
-    def validate_until(self, field: DateField) -> None:
-        if self.since.data and field.data and field.data < self.since.data:
-            raise ValidationError("The last date is before the first. Swap them.")
 
     def to_filters(self) -> Filters:
         return Filters(

@@ -9,8 +9,8 @@ from companion.scoring.story import comeback, in_books, margins_to_win, turning_
 from companion.services.drafts import DealInProgress, unsaved_corrections
 from companion.services.history import latest_match
 from companion.services.match_editing import find_match, open_draft
-from companion.services.records import records_broken
-from companion.services.statistics import load_results, player_names
+from companion.services.record_book.records import records_broken
+from companion.services.record_book.results import load_results
 from companion.storage.models import MatchRecord, Visibility
 from companion.web import charts
 from companion.web.access import Access, open_to
@@ -49,7 +49,7 @@ def new_records(match_id: int) -> str:
     """The records that a match broke. Fetched apart, so that the pad stays quick."""
     find_match(group_id(), match_id)
     broken = records_broken(load_results(group_id()), match_id)
-    return render_template("pad/_records.html", broken=broken, names=player_names(group_id()))
+    return render_template("pad/_records.html", broken=broken)
 
 
 @blueprint.get("/watch")

@@ -8,8 +8,10 @@ from companion.scoring.match import LONGEST_NAME, name_key
 from companion.services import imports, players
 from companion.services.errors import RefusedError
 from companion.services.groups import find_owned
+from companion.services.record_book.results import load_results
+from companion.services.record_book.standings import player_standings, titles
 from companion.storage.models import Player
-from companion.web.context import group_id, number_arg
+from companion.web.context import group_id, local_today, number_arg
 from companion.web.forms.fields import add_error, text_field
 
 blueprint = Blueprint("players", __name__, url_prefix="/players")
@@ -21,7 +23,13 @@ class RenameForm(FlaskForm):
 
 @blueprint.get("")
 def index() -> str:
-    return render_template("players/index.html", players=players.known_players(group_id()))
+    results = load_results(group_id())
+    return render_template(
+        "players/index.html",
+        players=players.known_players(group_id()),
+        standings=player_standings(results),
+        titles=titles(results, local_today().year),
+    )
 
 
 @blueprint.route("/<int:player_id>/name", methods=["GET", "POST"])

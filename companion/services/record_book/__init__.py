@@ -1,0 +1,1 @@
+"""Standings, records, rivalries and each player's figures, all from finished matches."""
