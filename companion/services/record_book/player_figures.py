@@ -7,6 +7,7 @@ from fractions import Fraction
 from operator import attrgetter
 
 from sqlalchemy import select
+from sqlalchemy.orm import selectinload
 
 from companion.scoring.pad import score_match
 from companion.services.cached_totals import team_totals
@@ -109,11 +110,12 @@ def deal_rates(results: Results, player: Player, rules_key: str) -> DealRates:
     rules_key, by_deal = under_one_set_of_rules(by_deal, rules_key)
     whole = {team.match_id for team in by_deal if all(player in at for at in team.lineups)}
     sums = _add_up_cached(player, whole)
-    for team in by_deal:
-        if team.match_id not in whole:
-            pad = score_match(db.session.get_one(MatchRecord, team.match_id).to_match())
-            own = team_totals(pad, team.position, player.name)
-            sums.update({name: own[name] for name in _ADDED_UP})
+    partly = {team.match_id: team.position for team in by_deal if team.match_id not in whole}
+    query = select(MatchRecord).where(MatchRecord.id.in_(partly))
+    loaded = query.options(selectinload(MatchRecord.teams), selectinload(MatchRecord.deals))
+    for record in db.session.scalars(loaded):
+        own = team_totals(score_match(record.to_match()), partly[record.id], player.name)
+        sums.update({name: own[name] for name in _ADDED_UP})
     return DealRates(
         rules_key,
         points=Rate(sums["total"], sums["deals"]),

@@ -9,7 +9,7 @@ from fractions import Fraction
 from companion.services.record_book.results import Lineup, Results, WinsAndLosses, by_year
 from companion.storage.models import Player
 
-_ALWAYS_ENOUGH_MATCHES = 10
+_ALWAYS_ENOUGH_MATCHES = 20
 
 
 class RankBy(StrEnum):

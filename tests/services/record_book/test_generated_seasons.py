@@ -259,5 +259,5 @@ def test_every_figure_equals_a_plain_calculation(group_id, seed):
     for year, leaders in champions.items():
         sides = within(all_sides, Period.of_year(year))
         most = max(Counter(name for side in sides for name in side.names).values())
-        table = expected_standings(sides, "share", least=min(most // 4 + 1, 10))
+        table = expected_standings(sides, "share", least=min(most // 4 + 1, 20))
         assert {row.players[0].name for row in leaders} == {n for n in table if table[n][0] == 1}
