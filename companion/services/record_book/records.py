@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from heapq import nlargest, nsmallest
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
 from companion.services.record_book.results import (
     Lineup,
@@ -84,10 +84,11 @@ def longest_streaks(results: Results, only: Player | None = None) -> list[Feat]:
     running: dict[Player, tuple[int, int]] = {}  # the length, and the index of the last win
     holders: defaultdict[tuple[int, int], list[Player]] = defaultdict(list)
     for index, team in enumerate(results):
+        has_won = team.result == Result.WON
         for player in team.players:
             if only and player is not only:
                 continue
-            if team.result == Result.WON:
+            if has_won:
                 running[player] = (running[player][0] + 1 if player in running else 1, index)
             elif (streak := running.pop(player, None)) and streak[0] >= _SHORTEST_STREAK:
                 holders[streak].append(player)
@@ -115,12 +116,12 @@ def _best(feats: Iterable[Feat]) -> list[Feat]:
 
 
 def _closest_finishes(results: Results) -> list[Feat]:
-    finishes = []
-    for teams in by_match(results):
-        teams.sort(key=attrgetter("total"), reverse=True)
-        finishes.append((teams[0].total - teams[1].total, teams))
+    def margin(teams: list[TeamResult]) -> int:
+        *_, second, first = sorted([team.total for team in teams])
+        return first - second
+
     feats = []
-    for margin, teams in nsmallest(_TOP, finishes, key=itemgetter(0)):
-        first, second, *_ = sorted(teams, key=lambda team: team.result == Result.LOST)
-        feats.append(Feat(margin, first.players, first, second.players))
+    for teams in nsmallest(_TOP, by_match(results), key=margin):
+        first, second, *_ = sorted(teams, key=lambda t: (t.result == Result.LOST, -t.total))
+        feats.append(Feat(margin(teams), first.players, first, second.players))
     return feats
