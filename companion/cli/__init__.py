@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import click
 
-from companion.cli import data, pocket, score, serve, standings
+from companion.cli import data, draw, pocket, score, serve, standings
 from companion.cli.options import UNREADABLE
 
 _OWN_OPTIONS = ("-h", "--help", "--version")
@@ -24,6 +24,7 @@ _OWN_OPTIONS = ("-h", "--help", "--version")
         score.suggest,
         score.read,
         standings.standings,
+        draw.draw,
         data.import_,
         data.export,
         data.backup,

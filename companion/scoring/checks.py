@@ -1,5 +1,6 @@
 """The one checker of finished deals. It refuses only what no legal game can produce."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -230,3 +231,9 @@ def _check_typed_books(
             f"That makes {clean_books} clean books, but the pack has cards for "
             f"{most_clean_books}. Count the books again.",
         )
+
+
+def is_possible_total(total: int, rules: Rules) -> bool:
+    """Where every card is worth a multiple of 5, a total that is not was probably mistyped."""
+    bonuses = (rules.red_three_bonus, *rules.going_out_bonus, *rules.book_bonus.values())
+    return total % math.gcd(5, *rules.card_values.values(), *bonuses) == 0

@@ -87,6 +87,12 @@ def leaders(totals: Sequence[int]) -> list[int]:
     return [team for team, total in enumerate(totals) if total == max(totals)]
 
 
+def places(figures: Sequence[object]) -> list[int]:
+    """The place of each figure in a sorted list. Equal figures share one: 1, 2, 2, 4."""
+    first: dict[object, int] = {}
+    return [first.setdefault(figure, place) for place, figure in enumerate(figures, 1)]
+
+
 def score_deal(deal: Deal, terms: tuple[Terms, ...], team_names: Sequence[str]) -> ScoredDeal:
     problems = check_deal(deal.entries, terms, team_names)
     played = terms[0].deal - 1

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
 
 from sqlalchemy import select
 
-from companion.formats.deal_json import deal_to_json
+from companion.formats.deal_json import deal_from_json, deal_to_json
 from companion.keypad.fields import TICKED, WENT_OUT
 from companion.keypad.typed import side_from
 from companion.scoring.entry import Entry
@@ -74,7 +73,7 @@ def save_totals(group_id: int, draft_id: str, seen: str, totals: Sequence[Sequen
                 raise RefusedError(
                     f"The match is over after deal {number - 1}. Clear the later ones."
                 )
-            _add_deal(record, Deal(tuple(Entry(total=score) for score in scores)), " from paper")
+            add_deal(record, Deal(tuple(Entry(total=score) for score in scores)), " from paper")
 
 
 def confirm_deal(
@@ -131,7 +130,7 @@ def undo_correction(group_id: int, match_id: int, change_id: int) -> None:
             raise NotFoundError
         if not can_undo(record, change):
             raise RefusedError(f"Deal {change.deal_number} has changed since that correction.")
-        _replace_deal(record, change.deal_number, change.before, "put back")
+        replace_deal(record, change.deal_number, deal_from_json(change.before), "put back")
         if draft := open_draft(match_id, change.deal_number):
             draft.is_open = False  # saving this copy would bring the correction back unseen
 
@@ -170,25 +169,23 @@ def _save_if_legal(deal: DealInProgress, *, confirmed: bool = False, ruling: str
     record, draft = deal.record, deal.draft
     draft.is_open = False
     if draft.is_correction:
-        document = stored_deal(deal_to_json(scored.deal))
-        _replace_deal(record, draft.number, document, "corrected", draft.id)
+        replace_deal(record, draft.number, scored.deal, "corrected", draft.id)
     else:
-        _add_deal(record, scored.deal, " by table ruling" if ruling else "", draft.id)
+        add_deal(record, scored.deal, " by table ruling" if ruling else "", draft.id)
 
 
-def _add_deal(record: MatchRecord, deal: Deal, how: str, draft_id: str | None = None) -> None:
+def add_deal(record: MatchRecord, deal: Deal, how: str, draft_id: str | None = None) -> None:
+    """Within `editing_match`."""
     number = len(record.deals) + 1
     record.deals.append(DealRecord(number=number, document=stored_deal(deal_to_json(deal))))
     log_change(record, f"Deal {number} saved{how}: {_scores(record, number)}", draft_id=draft_id)
 
 
-def _replace_deal(
-    record: MatchRecord,
-    number: int,
-    document: dict[str, Any],
-    verb: str,
-    draft_id: str | None = None,
+def replace_deal(
+    record: MatchRecord, number: int, new: Deal, verb: str, draft_id: str | None = None
 ) -> None:
+    """Within `editing_match`."""
+    document = stored_deal(deal_to_json(new))
     deal = record.deals[number - 1]
     before, old_scores = deal.document, _scores(record, number)
     if before == document:

@@ -80,16 +80,17 @@ def _filtered(group_id: int, filters: Filters) -> Select[MatchRecord]:
 
 
 def matches_in_play(group_id: int) -> list[MatchRecord]:
-    """The matches in play, newest first, so that they do not shift under a finger."""
-    query = _matches(group_id).filter_by(status=Status.PLAYING)
+    """Those outside a club night, newest first, so that they do not shift under a finger."""
+    query = _matches(group_id).filter_by(status=Status.PLAYING, night_key=None)
     recent = db.session.scalars(query.order_by(MatchRecord.touched_at.desc()).limit(PAGE_SIZE))
     return sorted(recent, key=lambda record: (record.day, record.id), reverse=True)
 
 
 def latest_match(group_id: int) -> MatchRecord | None:
-    """The match that was played last."""
+    """The match that was played last, outside a club night."""
+    query = _matches(group_id).filter_by(night_key=None)
     return db.session.scalar(
-        _matches(group_id).order_by(MatchRecord.touched_at.desc(), MatchRecord.id.desc()).limit(1)
+        query.order_by(MatchRecord.touched_at.desc(), MatchRecord.id.desc()).limit(1)
     )
 
 

@@ -10,6 +10,7 @@ from companion.scoring.match import Match, Substitute, Team, check_seats, name_k
 from companion.scoring.pad import Pad, score_match
 from companion.scoring.rules import Rules
 from companion.scoring.wording import listed
+from companion.services.club.night_editing import check_in_players
 from companion.services.errors import RefusedError, refusing
 from companion.services.groups import editing_group
 from companion.services.house_rules import NamedRules, find_rules
@@ -74,6 +75,7 @@ def edit_details(
                 if seat.player is players[name_key(name)] and seat.player.name != name:
                     respelled[seat.player] = name  # only its letter case differs
                 seat.player = players[name_key(name)]
+        check_in_players(record)
         for player, name in respelled.items():
             set_name(player, name)
         delete_players_without_matches(group_id)
@@ -120,6 +122,7 @@ def add_substitute(group_id: int, match_id: int, team: int, substitute: Substitu
                 takes_seat=substitute.seat,
             )
         )
+        check_in_players(record)
         log_change(record, f"{player.name} plays from deal {substitute.from_deal} on")
 
 

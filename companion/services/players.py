@@ -2,25 +2,33 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Select, delete, select, update
+from sqlalchemy import ColumnElement, Select, delete, select, update
 
 from companion.scoring.match import check_seats, name_key
 from companion.scoring.wording import quoted
 from companion.services.errors import RefusedError, refusing
 from companion.services.groups import checked_name, editing_group, find_owned
 from companion.storage.database import db
-from companion.storage.models import MatchRecord, Player, Seat, TeamRecord, Visibility
+from companion.storage.models import (
+    Attendance,
+    MatchRecord,
+    Player,
+    Seat,
+    TeamRecord,
+    Visibility,
+    WishRecord,
+)
 
 
 def known_players(group_id: int) -> list[Player]:
-    """The players of any match outside the bin."""
+    """The club's members, and all who played a match outside the bin or came to a night."""
     seated = (
         select(Seat.player_id)
         .join(TeamRecord)
         .join(MatchRecord)
         .where(Seat.player_id == Player.id, MatchRecord.visibility == Visibility.SHOWN)
     )
-    query = select(Player).filter_by(group_id=group_id).where(seated.exists())
+    query = select(Player).filter_by(group_id=group_id).where(seated.exists() | _is_of_the_club())
     return list(db.session.scalars(query.order_by(Player.key)))
 
 
@@ -37,7 +45,8 @@ def find_or_add_players(group_id: int, names: Iterable[str]) -> dict[str, Player
 
 def delete_players_without_matches(group_id: int) -> None:
     seated = select(Seat.player_id).where(Seat.player_id == Player.id)
-    db.session.execute(delete(Player).filter_by(group_id=group_id).where(~seated.exists()))
+    unused = ~seated.exists() & ~_is_of_the_club()
+    db.session.execute(delete(Player).filter_by(group_id=group_id).where(unused))
 
 
 def rename_player(group_id: int, player_id: int, name: str) -> None:
@@ -68,6 +77,7 @@ def merge_players(group_id: int, player_id: int, into_id: int) -> None:
                 f"{player.name} and {kept.name} played in the same match, so they are two people."
             )
         session.execute(update(Seat).filter_by(player_id=player_id).values(player_id=into_id))
+        _merge_in_the_club(player, kept)
         session.expire_all()
         session.delete(player)
         _recheck_matches_of(into_id)
@@ -75,6 +85,24 @@ def merge_players(group_id: int, player_id: int, into_id: int) -> None:
 
 def matches_of(player_id: int) -> Select[int]:
     return select(TeamRecord.match_id).join(Seat).where(Seat.player_id == player_id)
+
+
+def _is_of_the_club() -> ColumnElement[bool]:
+    came = select(Attendance.player_id).where(Attendance.player_id == Player.id)
+    return Player.in_club | came.exists()
+
+
+def _merge_in_the_club(player: Player, kept: Player) -> None:
+    nights = [select(Attendance.night_id).filter_by(player_id=each.id) for each in (player, kept)]
+    if db.session.scalar(nights[0].intersect(nights[1])) is not None:
+        raise RefusedError(
+            f"{player.name} and {kept.name} came to the same club night, so they are two people."
+        )
+    kept.in_club = kept.in_club or player.in_club
+    db.session.execute(update(Attendance).filter_by(player_id=player.id).values(player_id=kept.id))
+    for column in (WishRecord.player_id, WishRecord.other_id):
+        db.session.execute(update(WishRecord).where(column == player.id).values({column: kept.id}))
+    db.session.execute(delete(WishRecord).filter_by(player_id=kept.id, other_id=kept.id))
 
 
 def _recheck_matches_of(player_id: int) -> None:

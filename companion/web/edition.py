@@ -29,7 +29,7 @@ SERVED = Edition(
     frame_ancestors="'none'",
 )
 POCKET = Edition(
-    absent=("joining", "pad.watch"),
+    absent=("joining", "pad.watch", "club.room"),
     entrance="pocket.choose_group",
     start_work=lambda _name, work: work(),  # Pyodide has no threads
     frame_options="SAMEORIGIN",

@@ -11,7 +11,11 @@ from companion.web.session import phone_id, wants_ruling
 def redirect_to_next_step(deal: DealInProgress) -> ResponseReturnValue:
     if deal.was_discarded:
         flash("That correction was cancelled on another phone, and was not saved.")
-    url = next_step_url(deal)
+    return redirect_page(next_step_url(deal))
+
+
+def redirect_page(url: str) -> ResponseReturnValue:
+    """Move the whole page, also where htmx asked for a part of it."""
     return ("", {"HX-Redirect": url}) if from_htmx() else redirect(url)
 
 

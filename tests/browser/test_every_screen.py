@@ -20,7 +20,8 @@ AXE_OPTIONS = {
     "rules": {"color-contrast-enhanced": {"enabled": True}},
 }
 SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select, summary")]
-  .filter((element) => element.checkVisibility() && !element.closest("p.quiet"))
+  .filter((element) => element.checkVisibility())
+  .filter((element) => !element.matches("p.quiet *, .unlisted > summary"))
   .map((element) => element.closest("label") ?? element)
   .filter((element) => {
     const { width, height } = element.getBoundingClientRect();

@@ -146,7 +146,8 @@ def test_house_rules_are_made_and_a_match_of_three_is_played_by_them(phone):
             phone.keys(rank)
             phone.finish()
         phone.touch(phone.find("#onward"))
-    phone.sees("Ann wins by 2,460")
+    phone.sees("Ann wins")
+    phone.sees("2,440 to −20")
 
 
 def test_rules_made_during_a_match_are_offered_to_it(phone):

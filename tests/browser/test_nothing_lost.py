@@ -3,6 +3,7 @@
 import json
 import random
 
+import pytest
 from playwright.sync_api import expect
 
 from companion.scoring.cards import NATURALS
@@ -49,9 +50,10 @@ def test_200_quick_taps_arrive_once_and_in_order_through_a_crash(phone, server):
     assert '"outcome": "kept"' in dropped[0]
     devtools.detach()
     phone.finish()
+    phone.tap("Table ruling")  # on so many cards of one rank
+    phone.tap("Go on with Ben & Dot")
     phone.keys("K")
     phone.finish()
-    phone.unfold("make a table ruling")  # on so many cards of one rank
     phone.fill("What did the table decide?", "Counted twice over")
     phone.tap("Save by table ruling")
     phone.sees("is saved")
@@ -59,12 +61,13 @@ def test_200_quick_taps_arrive_once_and_in_order_through_a_crash(phone, server):
     assert match["deals"][0]["teams"][0]["leftovers"].split() == keys
 
 
+@pytest.mark.served
 def test_taps_made_offline_are_delivered_after_the_page_was_closed(phone):
     context, keypad = phone.at_the_keypad().page.context, phone.path
     context.set_offline(True)
     phone.keys("A", "2", "Joker", "K", "undo")
     phone.sees("· 5 waiting")
-    expect(phone.find("#waiting li")).to_have_text(["ace", "deuce", "joker", "king", "undo"])
+    expect(phone.find("#waiting li")).to_have_text(["A", "deuce", "joker", "K", "undo"])
     phone.has_total("0")
     phone.page.close()
 
@@ -74,6 +77,7 @@ def test_taps_made_offline_are_delivered_after_the_page_was_closed(phone):
     phone.go(keypad).has_total("470")
 
 
+@pytest.mark.served
 def test_both_teams_are_counted_without_a_network_and_saved_when_it_returns(phone):
     phone.at_the_keypad().page.context.set_offline(True)
     phone.enter_cards(REFERENCE.entries[0])
@@ -86,6 +90,7 @@ def test_both_teams_are_counted_without_a_network_and_saved_when_it_returns(phon
     expect(phone.find(".sides h2 b")).to_have_text(["1,920", "1,005"])
 
 
+@pytest.mark.served
 def test_without_a_network_every_counter_moves(phone):
     phone.at_the_keypad().page.context.set_offline(True)
     phone.keys("R3", "R3")
@@ -106,8 +111,12 @@ def test_taps_for_a_closed_deal_change_no_score_and_are_shown_to_their_owner(new
     asleep = new_phone().at_the_keypad()
     asleep.page.context.set_offline(True)
     asleep.keys("J", "Joker")
-    scorer = new_phone()
-    scorer.play_deal(REFERENCE)
+    scorer = new_phone().score_deal()
+    scorer.show_team(1)
+    for entry in REFERENCE.entries:
+        scorer.enter_cards(entry)
+        scorer.finish()
+    scorer.sees("is saved", "h1")
 
     asleep.page.context.set_offline(False)
     asleep.sees("Books: jack; Books: joker. They were for Ann & Cal in deal 1", "#uncounted")
@@ -117,6 +126,7 @@ def test_taps_for_a_closed_deal_change_no_score_and_are_shown_to_their_owner(new
     expect(asleep.find("#uncounted")).to_be_hidden()
 
 
+@pytest.mark.served
 def test_a_refused_tap_in_a_run_of_taps_stays_listed(phone):
     phone.at_the_keypad().page.context.set_offline(True)
     phone.keys("K", "2", "2", "Joker", "Q")

@@ -194,13 +194,14 @@ def test_a_pad_that_turns_final_on_its_own_asks_for_new_records(new_phone, serve
     with onlooker.page.expect_response("**/records") as reply:
         keeper.go("/matches/1").tap("Restore it")
     assert reply.value.ok
-    onlooker.sees("East & West win by 4,425")
+    onlooker.sees("10,880 to 6,455")
 
 
 def test_a_change_elsewhere_does_not_eat_a_slow_press(new_phone):
     slow, other = two_phones(new_phone, sides=(1, 1))
     slow.keys("K", "Q")
     slow.has_total("1,140")
+    other.has_total("1,140")
     slow.find("#meld-0-0").hover()
     slow.page.mouse.down()
     other.keys("J")

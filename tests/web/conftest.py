@@ -3,12 +3,15 @@ from types import SimpleNamespace
 import pytest
 from flask import url_for
 
+from companion.club.night import Season, Wish, WishKind
 from companion.keypad.tap import Key
 from companion.scoring.match import Match, Team
 from companion.scoring.settings import read_rules
 from companion.services import deals, history, house_rules, imports, players
+from companion.services.club import members, seasons
 from tests.support.app import draft_of, play, start, store, tap
 from tests.support.cards import CASES, case, paper
+from tests.support.club import TUESDAY, start_night
 
 SECRET = "Zebedee"
 
@@ -26,6 +29,8 @@ def table(group_id):
     rules = house_rules.save_rules(group_id, SECRET, read_rules({"decks": 6}), is_default=True)
     upload = imports.upload(group_id, SECRET, (CASES.parent / "sheets/pad.csv").read_bytes())
     people = players.known_players(group_id)
+    night_id = start_night(group_id, [player.name for player in people])
+    members.add_wish(group_id, Wish(WishKind.APART, people[0].name, people[1].name))
     return SimpleNamespace(
         secret=SECRET,
         path_values={
@@ -35,6 +40,9 @@ def table(group_id):
             "player_id": people[0].id,
             "saved_id": rules.saved_id,
             "import_id": upload.id,
+            "night_id": night_id,
+            "season_id": seasons.save_season(group_id, Season(SECRET, TUESDAY, TUESDAY)),
+            "wish_id": min(members.wishes(group_id)),
             "team": 0,
             "number": 1,
         },
@@ -46,6 +54,7 @@ def table(group_id):
 def routes(app, table):
     """Every method and address of the app, with what it names."""
     values = table.path_values | {"token": "guess", "filename": "css/base.css", "version": "1"}
+    values["table_number"] = 1
     found = []
     for rule in app.url_map.iter_rules():
         choices = [c.items for c in rule._converters.values() if hasattr(c, "items")]

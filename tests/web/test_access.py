@@ -22,6 +22,7 @@ OPEN_TO_ANYONE = {
     "referee.out",
     "rules.show",
 }
+SCREENS_TO_WATCH = {"pad.watch", "club.room"}
 
 
 def joined(app, path):
@@ -67,9 +68,11 @@ def test_no_route_escapes_the_hook(app, table, routes, who):
         if not shut_out:
             reached.add(route.endpoint)
         assert (table.secret in response.text) == (
-            route.endpoint == "pad.watch" and who == "watcher"
+            route.endpoint in SCREENS_TO_WATCH and who == "watcher"
         )
-    assert reached == OPEN_TO_ANYONE | ({"pad.watch", "home.index"} if who == "watcher" else set())
+    assert reached == OPEN_TO_ANYONE | (
+        {*SCREENS_TO_WATCH, "home.index"} if who == "watcher" else set()
+    )
     assert everything_stored() | {"wrong_codes": []} == before
 
 
@@ -164,4 +167,4 @@ def test_pages_carry_strict_headers_and_load_nothing_from_elsewhere(client):
     assert response.headers["Cache-Control"] == "no-store"
     for address in re.findall(r'(?:src|href)="([^"#][^"]*)"', response.text):
         assert address.startswith("/")
-        assert client.get(address).status_code == 200
+        assert client.get(address, follow_redirects=True).status_code == 200

@@ -1,4 +1,4 @@
-"""The export's rows as an xlsx workbook."""
+"""Rows as an xlsx workbook."""
 
 import io
 import re
@@ -31,24 +31,31 @@ _WIDTHS = {
 
 
 def write_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
+    widths = [_WIDTHS.get(heading, len(heading) + _FILTER_BUTTON) for heading in Heading]
+    return write_workbook(rows, "Matches", widths, frozen_columns=4)
+
+
+def write_workbook(
+    rows: Iterable[Sequence[object]], title: str, widths: Sequence[int], frozen_columns: int
+) -> bytes:
+    """One worksheet, whose first row is its header."""
     workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("Matches")
-    sheet.freeze_panes = "E2"
-    for column, heading in enumerate(Heading):
-        width = _WIDTHS.get(heading, len(heading) + _FILTER_BUTTON)
+    sheet = workbook.create_sheet(title)
+    sheet.freeze_panes = f"{column_letters(frozen_columns)}2"
+    for column, width in enumerate(widths):
         sheet.column_dimensions[column_letters(column)].width = width
 
-    def cell(value: object) -> object:
+    def cell(value: object, is_heading: bool) -> object:
         if isinstance(value, date) and value < _FIRST_DAY:
             return value.isoformat()
         if not isinstance(value, str):
             return value
         escaped = _LOOKS_ESCAPED.sub("_x005F_", guard(value) if value[0] == "'" else value)
-        if escaped[0] not in "=#" and not isinstance(value, Heading):
+        if escaped[0] not in "=#" and not is_heading:
             return escaped
         text = WriteOnlyCell(sheet, escaped)
         text.data_type = "s"  # or '=1+1' would be saved as a formula, and '#REF!' as an error
-        if isinstance(value, Heading):
+        if is_heading:
             text.font = Font(name="Calibri", size=11, bold=True)
         return text
 
@@ -56,9 +63,9 @@ def write_xlsx(rows: Iterable[Sequence[object]]) -> bytes:
     try:
         count = 0
         for row in rows:
-            sheet.append([cell(value) for value in row])
+            sheet.append([cell(value, is_heading=not count) for value in row])
             count += 1
-        sheet.auto_filter.ref = f"A1:{column_letters(len(Heading) - 1)}{count}"
+        sheet.auto_filter.ref = f"A1:{column_letters(len(widths) - 1)}{count}"
         sheet.close()
     except BaseException:
         _discard(sheet)

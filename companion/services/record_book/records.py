@@ -7,6 +7,7 @@ from enum import StrEnum
 from heapq import nlargest, nsmallest
 from operator import attrgetter
 
+from companion.scoring.pad import places
 from companion.services.record_book.results import (
     Lineup,
     Results,
@@ -15,7 +16,6 @@ from companion.services.record_book.results import (
     in_name_order,
     under_one_set_of_rules,
 )
-from companion.services.record_book.standings import places
 from companion.storage.models import Player, Result
 
 _TOP = 5

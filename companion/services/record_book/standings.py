@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from fractions import Fraction
 
+from companion.scoring.pad import places
 from companion.services.record_book.results import Lineup, Results, WinsAndLosses, by_year
 from companion.storage.models import Player
 
@@ -82,12 +83,6 @@ def titles(results: Results, this_year: int) -> dict[Player, list[int]]:
         for leader in leaders if year < this_year else ():
             years[leader.players[0]].append(year)
     return dict(years)
-
-
-def places(figures: Sequence[object]) -> list[int]:
-    """The place of each figure in a sorted list. Equal figures share one: 1, 2, 2, 4."""
-    first: dict[object, int] = {}
-    return [first.setdefault(figure, place) for place, figure in enumerate(figures, 1)]
 
 
 def _enough_matches(rows: Sequence[Standing]) -> int:

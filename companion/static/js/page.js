@@ -3,7 +3,10 @@
 import { find, findAll, on, onEdit, openPopup } from "./dom.js";
 import "./polling.js";
 
-find("[data-summary]")?.focus();
+// In a frame, and on an iPhone, the browser does not act on `autofocus`.
+const first = find("[data-summary], [autofocus]");
+first?.scrollIntoView({ block: "nearest" });
+first?.focus();
 
 on("click", "[data-summary] a[href^='#']", (link) => {
   document.getElementById(link.hash.slice(1))?.closest("details")?.setAttribute("open", "");
@@ -38,7 +41,8 @@ on("click", "[data-sign]", (button) => {
 });
 
 on("keydown", "[data-enter-moves-on]", (field, event) => {
-  const fields = findAll("[data-enter-moves-on]");
+  const stops = field.matches("[data-skipped]") ? "" : ":not([data-skipped])";
+  const fields = findAll(`[data-enter-moves-on]${stops}`);
   const next = fields[fields.indexOf(field) + 1];
   if (event.key !== "Enter" || !next || !field.value) return;
   event.preventDefault();

@@ -1,24 +1,11 @@
-// The result as a picture, for the share sheet or else the downloads.
+// A match's result as a picture.
 
-import { find, findAll, make, on } from "./dom.js";
+import { find, findAll, on } from "./dom.js";
+import { GOLD, MARGIN, WHITE, WIDTH, newPicture, sharePicture } from "./picture.js";
 
-const WIDTH = 540; // drawn at twice this size
-const MARGIN = 36;
-const WHITE = "#fff";
-const GOLD = "#ffd666";
 const textOf = (part) => find(`[data-picture=${part}]`).textContent.trim();
 
 on("click", "#share", () => sharePicture(drawResult(), "hand-and-foot-result.png"));
-
-/** Without a pause, since Safari opens the share sheet only straight after a tap. */
-export function sharePicture(canvas, name) {
-  const base64 = canvas.toDataURL("image/png").split(",")[1];
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  const file = new File([bytes], name, { type: "image/png" });
-  const save = () => make("a", { href: URL.createObjectURL(file), download: name }).click();
-  if (!navigator.canShare?.({ files: [file] })) return save();
-  navigator.share({ files: [file] }).catch((error) => error.name === "AbortError" || save());
-}
 
 function drawResult() {
   const chart = find("#result .chart");
@@ -26,20 +13,7 @@ function drawResult() {
   const remarks = [textOf("story"), ...findAll("[data-picture=record]").map((li) => li.textContent.trim())];
   const chartHeight = chart ? 210 : 0;
   const height = 200 + chartHeight + 38 * teams.length + 32 * remarks.length + MARGIN;
-  const canvas = make("canvas", { width: 2 * WIDTH, height: 2 * height });
-  const pen = canvas.getContext("2d");
-  pen.scale(2, 2);
-  const glow = pen.createRadialGradient(WIDTH / 2, 0, 0, WIDTH / 2, 0, height);
-  glow.addColorStop(0, "#236b48");
-  glow.addColorStop(1, "#0f3524");
-  pen.fillStyle = glow;
-  pen.fillRect(0, 0, WIDTH, height);
-
-  const write = (text, y, size, colour = WHITE, align = "center", room = WIDTH - 2 * MARGIN) => {
-    const x = { left: MARGIN + 48, center: WIDTH / 2, right: WIDTH - MARGIN }[align];
-    Object.assign(pen, { font: `${size > 22 ? 700 : 500} ${size}px Figtree`, fillStyle: colour, textAlign: align });
-    pen.fillText(text, x, y, room);
-  };
+  const { canvas, pen, write } = newPicture(height);
   write(["Hand & Foot", find("#result").dataset.date].filter(Boolean).join(" · "), 48, 19);
   write(textOf("title"), 108, 44);
   write(textOf("score"), 152, 30, GOLD);

@@ -8,6 +8,7 @@ from werkzeug.routing import BaseConverter, IntegerConverter
 from companion.keypad.tap import TOKEN_PATTERN
 
 BLUEPRINTS = (
+    "club",
     "deals",
     "entry",
     "files",
@@ -15,10 +16,13 @@ BLUEPRINTS = (
     "home",
     "joining",
     "match_settings",
+    "nights",
     "pad",
     "players",
     "referee",
+    "rounds",
     "rules",
+    "seasons",
     "stats",
 )
 

@@ -4,13 +4,14 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.services import history, matches
+from companion.services.club import nights
 from companion.services.errors import RefusedError
 from companion.services.groups import all_groups
 from companion.services.house_rules import available_rules
 from companion.services.players import known_players
 from companion.storage.database import check_files_are_in_place
 from companion.web.access import Access, open_to
-from companion.web.context import from_htmx, group_id
+from companion.web.context import from_htmx, group_id, local_today
 from companion.web.forms.matches import RematchForm, StartForm
 from companion.web.polling import match_revision, render_live, stop_if_shown
 
@@ -20,12 +21,22 @@ blueprint = Blueprint("home", __name__)
 @blueprint.get("/")
 def index() -> ResponseReturnValue:
     latest = history.latest_match(group_id())
-    stop_if_shown(revision := match_revision(latest))
+    night = nights.night_in_play(group_id(), local_today())
+    stop_if_shown(
+        revision := match_revision(latest) + (nights.night_revision(night) if night else "")
+    )
     in_play = history.matches_in_play(group_id())
-    if len(in_play) == 1 and not from_htmx():
+    if night and not in_play and not from_htmx():
+        return redirect(url_for("nights.show", night_id=night.id))
+    if len(in_play) == 1 and not night and not from_htmx():
         return redirect(url_for("pad.show", match_id=in_play[0].id))
     return render_live(
-        "home.html", revision, url_for(".index"), in_play=in_play, latest=not in_play and latest
+        "home.html",
+        revision,
+        url_for(".index"),
+        in_play=in_play,
+        night=night and nights.load_night(night),
+        latest=not in_play and latest,
     )
 
 

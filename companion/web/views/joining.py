@@ -1,17 +1,14 @@
 """Inviting phones, and joining."""
 
-from urllib.parse import urlsplit
-
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf import FlaskForm
-from markupsafe import Markup
 
 from companion.services import groups
 from companion.web.access import Access, let_in, let_watch, open_to
-from companion.web.addresses import is_loopback, phone_urls
-from companion.web.context import config, group_id, number_arg
+from companion.web.context import group_id, number_arg
 from companion.web.forms.fields import add_error, text_field
+from companion.web.invitations import addresses_for_phones, qr_code
 
 blueprint = Blueprint("joining", __name__)
 
@@ -51,6 +48,8 @@ def accept(token: str) -> ResponseReturnValue:
     """The redirect takes the invitation out of the address bar."""
     if invited := groups.invited_group_id(token):
         let_in(groups.find_group(invited))
+        if table := number_arg("table"):
+            return redirect(url_for("club.table", table_number=table))
         return redirect(url_for("home.index"))
     flash(_OUTDATED)
     return redirect(url_for(".join"))
@@ -68,9 +67,7 @@ def accept_to_watch(token: str) -> ResponseReturnValue:
 
 @blueprint.get("/invite")
 def invite() -> str:
-    group, urls = groups.find_group(group_id()), phone_urls(config())
-    if not config().public_url and not is_loopback(urlsplit(request.host_url).hostname):
-        urls = list(dict.fromkeys([request.host_url.rstrip("/"), *urls]))  # known to work
+    group, urls = groups.find_group(group_id()), addresses_for_phones()
     asked = request.args.get("address")
     return render_template(
         "joining/invite.html",
@@ -79,7 +76,8 @@ def invite() -> str:
         urls=urls,
         base=asked if asked in urls else next(iter(urls), None),
         match_id=number_arg("match"),
-        qr_code=_qr_code,
+        table=number_arg("table"),
+        qr_code=qr_code,
     )
 
 
@@ -90,10 +88,3 @@ def renew() -> ResponseReturnValue:
     let_in(group)
     flash("This is the new invitation. Every other phone and screen must join again.")
     return redirect(url_for(".invite"))
-
-
-def _qr_code(url: str, title: str) -> Markup:
-    import segno
-
-    code = segno.make(url, error="m")
-    return Markup(code.svg_inline(omitsize=True, light="#fff", title=title, svgclass="qr"))

@@ -3,9 +3,11 @@
 from typing import Any
 
 from flask import Blueprint, render_template, url_for
+from flask.typing import ResponseReturnValue
 
 from companion.scoring.pad import score_match
 from companion.scoring.story import comeback, in_books, margins_to_win, turning_point
+from companion.services.club.nights import night_in_play, night_of
 from companion.services.drafts import DealInProgress, unsaved_corrections
 from companion.services.history import latest_match
 from companion.services.match_editing import find_match, open_draft
@@ -14,7 +16,8 @@ from companion.services.record_book.results import load_results
 from companion.storage.models import MatchRecord, Visibility
 from companion.web import charts
 from companion.web.access import Access, open_to
-from companion.web.context import from_htmx, group_id, number_arg
+from companion.web.context import from_htmx, group_id, local_today, number_arg
+from companion.web.navigation import redirect_page
 from companion.web.polling import match_revision, render_live, stop_if_shown
 from companion.web.session import remember
 
@@ -31,6 +34,7 @@ def show(match_id: int) -> str:
         "unsaved": unsaved_corrections(record),
         "margins": margins_to_win(pad),
         "in_books": in_books,
+        "night": night_of(record),
     }
     if context["deal"] and not from_htmx():
         remember(match=match_id)
@@ -54,9 +58,11 @@ def new_records(match_id: int) -> str:
 
 @blueprint.get("/watch")
 @open_to(Access.WATCHER)
-def watch() -> str:
-    """The scoreboard of one match, or by default whichever was touched last."""
+def watch() -> ResponseReturnValue:
+    """The scoreboard of one match. By default a club night, or the match touched last."""
     match_id = number_arg("match")
+    if not match_id and night_in_play(group_id(), local_today()):
+        return redirect_page(url_for("club.room"))
     record = find_match(group_id(), match_id) if match_id else latest_match(group_id())
     if record and record.visibility == Visibility.BIN:
         record = None

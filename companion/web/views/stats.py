@@ -1,11 +1,13 @@
 """The record book: standings, records, rivalries, and each player's page."""
 
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 from flask import Blueprint, abort, make_response, render_template
 from flask.typing import ResponseReturnValue
 
+from companion.services.club.nights import find_nights, load_nights
 from companion.services.groups import find_owned
 from companion.services.history import rules_played
 from companion.services.players import known_players
@@ -28,6 +30,7 @@ blueprint = Blueprint("stats", __name__)
 blueprint.add_app_template_global(RecordKind, "RecordKind")
 
 _RIVALRIES_LISTED = 2
+_NIGHTS_LISTED = 5
 
 
 @dataclass(frozen=True)
@@ -126,6 +129,8 @@ def player(player_id: int) -> str:
     theirs = player_figures.results_of(results, person)
     form = player_figures.form_over_time(theirs, person)
     table = standings.player_standings(results, least_matches=selection.form.least.data)
+    first, last = selection.period.first or date.min, selection.period.last or date.max
+    came_to = find_nights(group_id(), first, last, player_id=player_id)
     return render_template(
         "stats/player.html",
         selection=selection,
@@ -140,6 +145,8 @@ def player(player_id: int) -> str:
         rates=player_figures.deal_rates(theirs, person, rules_key),
         partners=standings.partner_standings(theirs, person),
         opponents=rivalries.opponents(results, person),
+        nights=load_nights(came_to[:_NIGHTS_LISTED]),
+        night_count=len(came_to),
     )
 
 

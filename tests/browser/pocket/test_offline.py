@@ -64,7 +64,7 @@ def test_a_page_opened_outside_the_frame_and_a_forced_reload_both_lead_into_the_
     pocket.until_started().sees("Ann & Cal")
 
     with pocket.shell.expect_download():  # an address that is no page
-        pocket.shell.goto(f"{pocket.base}/export.csv")
+        pocket.shell.evaluate("url => void location.assign(url)", f"{pocket.base}/export.csv")
     pocket.until_started().sees("Score deal 1")
 
 

@@ -1,0 +1,1 @@
+"""Running a club: its members, nights and seasons."""

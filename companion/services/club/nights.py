@@ -1,0 +1,271 @@
+"""Reading club nights: their tables, scores and standings."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import cached_property
+from itertools import chain, groupby
+from operator import attrgetter
+
+from sqlalchemy import Select, func, select
+
+from companion.club.names import alphabetically
+from companion.club.night import (
+    Attendee,
+    ClubRanking,
+    Lineups,
+    Night,
+    NightPlan,
+    OddNumber,
+    Partners,
+    Seating,
+    TeamScore,
+)
+from companion.club.standings import NightStanding, night_standings
+from companion.services.groups import find_owned
+from companion.storage.database import db
+from companion.storage.models import (
+    PUBLISHED,
+    Attendance,
+    Draft,
+    MatchRecord,
+    NightRecord,
+    Player,
+    Result,
+    Seat,
+    Status,
+    TapRecord,
+    TeamRecord,
+    Visibility,
+)
+
+
+@dataclass(frozen=True)
+class TableInRound:
+    """A match of a club night, as far as the night is concerned."""
+
+    match_id: int
+    round: int
+    number: int
+    lineups: Lineups  # with any substitutes
+    totals: tuple[int, ...]
+    deals: int  # saved so far
+    scores: tuple[TeamScore, ...]  # none until it is finished
+    is_called_off: bool  # abandoned, or in the bin
+
+    @property
+    def players(self) -> list[str]:
+        return list(chain(*self.lineups))
+
+    @property
+    def is_to_come(self) -> bool:
+        return not (self.scores or self.is_called_off)
+
+
+@dataclass(frozen=True)
+class NightSoFar:
+    id: int
+    night: Night
+    tables: Sequence[TableInRound]  # by round and number
+
+    @property
+    def played(self) -> date:
+        return self.night.played
+
+    def tables_in(self, number: int) -> list[TableInRound]:
+        return [table for table in self.tables if table.round == number]
+
+    @cached_property
+    def to_come(self) -> list[TableInRound]:
+        return [table for table in self.tables if table.is_to_come]
+
+    @property
+    def is_over(self) -> bool:
+        return self.night.seated >= self.night.plan.rounds and not self.to_come
+
+    @property
+    def has_scores(self) -> bool:
+        """Whether any table of the latest round has saved a deal."""
+        return any(table.deals for table in self.tables_in(self.night.seated))
+
+    @property
+    def here(self) -> list[str]:
+        return [attendee.name for attendee in self.night.attendees if attendee.is_here]
+
+    @property
+    def waiting(self) -> list[str]:
+        """Those who are here and have no seat in the latest round."""
+        seated = {p for table in self.tables_in(self.night.seated) for p in table.players}
+        return [player for player in self.here if player not in seated]
+
+    def seating(self, number: int) -> Seating:
+        byes = (attendee.name for attendee in self.night.attendees if number in attendee.byes)
+        return Seating(tuple(table.lineups for table in self.tables_in(number)), tuple(byes))
+
+    def places_in(self, number: int) -> list[tuple[str, TableInRound | None]]:
+        """Everyone in a round with their table, in alphabetical order. None is a bye."""
+        places: dict[str, TableInRound | None] = dict.fromkeys(self.seating(number).byes)
+        places |= {player: table for table in self.tables_in(number) for player in table.players}
+        return sorted(places.items(), key=lambda place: alphabetically(place[0]))
+
+    @property
+    def seatings(self) -> list[Seating]:
+        return [self.seating(number) for number in range(1, self.night.seated + 1)]
+
+    def scores_in(self, number: int) -> list[TeamScore]:
+        return [score for table in self.tables_in(number) for score in table.scores]
+
+    @cached_property
+    def standings(self) -> list[NightStanding]:
+        """A table that was called off is a bye for its players."""
+        called_off = [table for table in self.tables if table.is_called_off]
+        attendees = tuple(
+            replace(
+                each, byes=(*each.byes, *(t.round for t in called_off if each.name in t.players))
+            )
+            for each in self.night.attendees
+        )
+        scores = {n: self.scores_in(n) for n in range(1, self.night.seated + 1)}
+        return night_standings(replace(self.night, attendees=attendees), scores)
+
+    @property
+    def winners(self) -> list[str]:
+        return [standing.player for standing in self.standings if standing.place == 1]
+
+
+def find_night(group_id: int, night_id: int) -> NightRecord:
+    return find_owned(NightRecord, group_id, night_id)
+
+
+def night_of(match: MatchRecord) -> NightRecord | None:
+    query = select(NightRecord).filter_by(group_id=match.group_id, key=match.night_key)
+    return db.session.scalar(query) if match.night_key else None
+
+
+def find_nights(
+    group_id: int,
+    since: date = date.min,
+    until: date = date.max,
+    *,
+    player_id: int | None = None,
+    limit: int | None = None,
+    binned: bool = False,
+) -> list[NightRecord]:
+    """Newest first."""
+    query = _nights(group_id, binned=binned).where(NightRecord.played.between(since, until))
+    if player_id:
+        query = query.where(NightRecord.attendances.any(Attendance.player_id == player_id))
+    return list(db.session.scalars(query.limit(limit)))
+
+
+def latest_night(group_id: int) -> NightRecord | None:
+    """The last that was seated by the app, as opposed to read from a tally sheet."""
+    return db.session.scalar(_nights(group_id).where(NightRecord.seated > 0).limit(1))
+
+
+def night_in_play(group_id: int, today: date) -> NightRecord | None:
+    """A night that was never finished stops counting as in play after a day."""
+    record = latest_night(group_id)
+    if record is None or record.played < today - timedelta(days=1):
+        return None
+    playing = _matches_of(record).filter_by(status=Status.PLAYING, visibility=Visibility.SHOWN)
+    return record if record.seated < record.rounds or db.session.scalar(playing.limit(1)) else None
+
+
+def night_revision(record: NightRecord) -> str:
+    """What phones poll. It changes with the night and with any of its matches."""
+    matches = _matches_of(record).with_only_columns(func.sum(MatchRecord.revision))
+    return f"{record.id}.{record.revision}.{db.session.scalar(matches)}"
+
+
+def matches_being_counted(record: NightRecord) -> set[int]:
+    """The ids of the night's matches in which a phone has begun a deal."""
+    tapped = select(TapRecord).where(TapRecord.draft_id == Draft.id).exists()
+    query = _matches_of(record).join(Draft).where(Draft.is_open, tapped)
+    return set(db.session.scalars(query))
+
+
+def load_night(record: NightRecord) -> NightSoFar:
+    return load_nights([record])[0]
+
+
+def load_nights(records: Sequence[NightRecord]) -> list[NightSoFar]:
+    tables = _load_tables(records) if records else {}
+    return [NightSoFar(record.id, to_night(record), tables[record.key]) for record in records]
+
+
+def to_night(record: NightRecord) -> Night:
+    plan = NightPlan(
+        record.rounds,
+        record.deals,
+        Partners(record.partners),
+        OddNumber(record.odd_number),
+        ClubRanking(record.rank_by),
+    )
+    attendees = (
+        Attendee(each.player.name, each.is_here, tuple(each.byes), tuple(each.tally))
+        for each in record.attendances
+    )
+    return Night(
+        key=record.key,
+        name=record.name,
+        played=record.played,
+        plan=plan,
+        attendees=tuple(sorted(attendees, key=lambda attendee: alphabetically(attendee.name))),
+        seated=record.seated,
+        rules=record.rules,
+        rules_name=record.rules_name,
+        binned=record.binned,
+    )
+
+
+def _nights(group_id: int, *, binned: bool = False) -> Select[NightRecord]:
+    query = select(NightRecord).filter_by(group_id=group_id, binned=binned)
+    return query.order_by(NightRecord.played.desc(), NightRecord.id.desc())
+
+
+def _matches_of(record: NightRecord) -> Select[int]:
+    return select(MatchRecord.id).filter_by(group_id=record.group_id, night_key=record.key)
+
+
+def _load_tables(records: Sequence[NightRecord]) -> dict[str, list[TableInRound]]:
+    """By the night's key. It reads columns and not objects, since a season has thousands."""
+    query = (
+        select(
+            *(MatchRecord.id, MatchRecord.night_key, MatchRecord.round, MatchRecord.table_number),
+            *(MatchRecord.status, MatchRecord.visibility),
+            *(TeamRecord.position, TeamRecord.scores, TeamRecord.total, TeamRecord.result),
+            *(Player.name, Seat.from_deal),
+        )
+        .join_from(MatchRecord, TeamRecord)
+        .join(Seat)
+        .join(Player)
+        .where(
+            MatchRecord.group_id == records[0].group_id,
+            MatchRecord.night_key.in_([record.key for record in records]),
+            MatchRecord.visibility.in_(PUBLISHED),
+        )
+        .order_by(MatchRecord.round, MatchRecord.table_number, MatchRecord.id)
+        .order_by(TeamRecord.position, Seat.position)
+    )
+    tables = defaultdict(list)
+    for match_id, rows in groupby(db.session.execute(query), attrgetter("id")):
+        teams = [list(seats) for _, seats in groupby(rows, attrgetter("position"))]
+        first = teams[0][0]
+        lineups = credited = tuple(tuple(seat.name for seat in team) for team in teams)
+        if any(seat.from_deal for seat in chain(*teams)):
+            stored = db.session.get_one(MatchRecord, match_id).teams
+            credited = tuple(team.to_team().credited(len(first.scores)) for team in stored)
+        is_called_off = first.status == Status.ABANDONED or first.visibility == Visibility.BIN
+        scores = tuple(
+            TeamScore(players, team[0].total, team[0].result == Result.WON)
+            for players, team in zip(credited, teams, strict=True)
+            if first.status == Status.FINISHED and not is_called_off
+        )
+        totals = tuple(team[0].total for team in teams)
+        place = (match_id, first.round, first.table_number)
+        tables[first.night_key].append(
+            TableInRound(*place, lineups, totals, len(first.scores), scores, is_called_off)
+        )
+    return tables

@@ -1,0 +1,118 @@
+"""The club's list, the organiser's wishes, and seasons."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from flask_wtf import FlaskForm
+from wtforms import DateField, SelectField, StringField, TextAreaField
+from wtforms.validators import DataRequired, InputRequired, ValidationError
+
+from companion.club.names import read_names
+from companion.club.night import (
+    MOST_NIGHTS_COUNTED,
+    MOST_TABLES,
+    ClubRanking,
+    Season,
+    Wish,
+    WishKind,
+)
+from companion.scoring.match import LONGEST_NAME
+from companion.web.forms.fields import NumberField, options, text_field
+
+_LONGEST_LIST = 30_000
+
+
+def required_date(label: str, **details: Any) -> DateField:
+    advice = "Give a date like 2026-03-14."
+    return DateField(label, [InputRequired(advice)], invalid_value_message=advice, **details)
+
+
+def names_in(field: StringField) -> list[str]:
+    return read_names(field.data or "")
+
+
+def check_names(_form: FlaskForm, field: StringField) -> None:
+    if len(field.data or "") > _LONGEST_LIST:
+        raise ValidationError("That is too long for a list of names.")
+    try:
+        names_in(field)
+    except ValueError as error:
+        raise ValidationError(str(error)) from None
+
+
+class MembersForm(FlaskForm):
+    names = TextAreaField(
+        "Add members",
+        [DataRequired("Type or paste some names."), check_names],
+        description="Type or paste the names, one to a line.",
+    )
+
+
+class WishForm(FlaskForm):
+    player = SelectField("Who?", [DataRequired("Choose someone.")])
+    wish = SelectField("Always", [DataRequired("Choose what should hold for them.")])
+
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__()
+        self.player.choices = options({"": "Choose"} | {name: name for name in names})
+        tables = range(1, min(MOST_TABLES, max(len(names) // 4 + 1, 4)) + 1)
+        self.wish.choices = options(
+            {"": "Choose"}
+            | {f"{WishKind.STAYS}:{number}": f"Stays at table {number}" for number in tables}
+            | {f"{WishKind.TOGETHER}:{name}": f"Partners {name}" for name in names}
+            | {f"{WishKind.APART}:{name}": f"Sits apart from {name}" for name in names}
+        )
+
+    def to_wish(self) -> Wish:
+        kind, _, value = self.wish.data.partition(":")
+        if kind == WishKind.STAYS:
+            return Wish(WishKind.STAYS, self.player.data, table=int(value))
+        return Wish(WishKind(kind), self.player.data, other=value)
+
+
+def _nights(_form: FlaskForm, field: NumberField) -> None:
+    if field.data is not None and not 1 <= field.data <= MOST_NIGHTS_COUNTED:
+        raise ValidationError(f"Give a number from 1 to {MOST_NIGHTS_COUNTED}, or leave it blank.")
+
+
+class SeasonForm(FlaskForm):
+    name = text_field("Name", LONGEST_NAME, DataRequired("Give the season a name."))
+    starts = required_date("First day")
+    ends = required_date("Last day")
+    rank_by = SelectField(
+        "Rank by",
+        choices=options(
+            {
+                ClubRanking.POINTS: "Most points",
+                ClubRanking.AVERAGE: "Best average night",
+                ClubRanking.WINS: "Most wins",
+            }
+        ),
+    )
+    least_nights = NumberField(
+        "Least nights", [_nights], description="To get a place. Blank for any."
+    )
+    best_nights = NumberField(
+        "Best nights", [_nights], description="Only so many count. Blank for all."
+    )
+
+    @classmethod
+    def for_year(cls, today: date) -> "SeasonForm":
+        year = today.year
+        return cls(obj=Season(f"Season {year}", date(year, 1, 1), date(year, 12, 31)))
+
+    def validate_ends(self, field: DateField) -> None:
+        if field.data and self.starts.data and field.data < self.starts.data:
+            raise ValidationError("The last day comes before the first.")
+
+    def to_season(self) -> Season:
+        values = self.data
+        return Season(
+            values["name"],
+            values["starts"],
+            values["ends"],
+            ClubRanking(values["rank_by"]),
+            values["least_nights"] or 1,
+            values["best_nights"],
+        )

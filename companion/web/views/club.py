@@ -1,0 +1,118 @@
+"""The club: its nights and seasons, its list, the organiser's wishes, and the room's screen."""
+
+import time
+from math import ceil
+
+from flask import Blueprint, flash, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from companion.scoring.wording import counted
+from companion.services.club import members, nights
+from companion.services.club.seasons import seasons
+from companion.services.errors import RefusedError
+from companion.services.players import known_players
+from companion.web.access import Access, open_to
+from companion.web.context import group_id, local_today, number_arg
+from companion.web.forms.club import MembersForm, WishForm, names_in
+from companion.web.polling import render_live, stop_if_shown
+
+blueprint = Blueprint("club", __name__, url_prefix="/club")
+
+NIGHTS_ON_A_PAGE = 12
+NAMES_ON_THE_SCREEN = 42
+SECONDS_FOR_A_SCREEN = 10
+
+
+@blueprint.get("")
+def index() -> str:
+    shown = NIGHTS_ON_A_PAGE * (number_arg("pages") or 1)
+    records = nights.find_nights(group_id(), limit=min(shown, 10_000) + 1)
+    return render_template(
+        "club/index.html",
+        in_play=nights.night_in_play(group_id(), local_today()),
+        nights=nights.load_nights(records[:shown]),
+        more_pages=len(records) > shown and shown // NIGHTS_ON_A_PAGE + 1,
+        binned=nights.find_nights(group_id(), binned=True, limit=NIGHTS_ON_A_PAGE),
+        seasons=seasons(group_id()),
+        members=members.members(group_id()),
+    )
+
+
+@blueprint.route("/members", methods=["GET", "POST"])
+def member_list() -> ResponseReturnValue:
+    form = MembersForm()
+    if form.validate_on_submit():
+        added = members.add_members(group_id(), names_in(form.names))
+        flash(f"{counted(added, 'member')} added to the list.")
+        return redirect(url_for(".member_list"))
+    page = render_template("club/members.html", form=form, members=members.members(group_id()))
+    return page, 422 if form.is_submitted() else 200
+
+
+@blueprint.post("/members/<int:player_id>/remove")
+def remove_member(player_id: int) -> ResponseReturnValue:
+    name = members.remove_member(group_id(), player_id)
+    return redirect(url_for(".member_list", removed=name))
+
+
+@blueprint.route("/wishes", methods=["GET", "POST"])
+def wishes() -> ResponseReturnValue:
+    form = WishForm([player.name for player in known_players(group_id())])
+    if form.validate_on_submit():
+        try:
+            members.add_wish(group_id(), form.to_wish())
+            return redirect(url_for(".wishes"))
+        except RefusedError as error:
+            form.form_errors.append(str(error))
+    page = render_template(
+        "club/wishes.html",
+        form=form,
+        wishes=members.wishes(group_id()),
+        in_play=nights.night_in_play(group_id(), local_today()),
+    )
+    return page, 422 if form.is_submitted() else 200
+
+
+@blueprint.post("/wishes/<int:wish_id>/remove")
+def remove_wish(wish_id: int) -> ResponseReturnValue:
+    members.remove_wish(group_id(), wish_id)
+    return redirect(url_for(".wishes"))
+
+
+@blueprint.get("/tables/<int:table_number>")
+def table(table_number: int) -> ResponseReturnValue:
+    """Where a table's code leads, in every round of every night."""
+    night_id = number_arg("night")
+    record = (
+        nights.find_night(group_id(), night_id) if night_id else nights.latest_night(group_id())
+    )
+    if record is None:
+        return redirect(url_for(".index"))
+    so_far, counting = nights.load_night(record), nights.matches_being_counted(record)
+    ours = [each for each in so_far.tables if each.number == table_number]
+    # The next round may be seated while this table still counts.
+    unfinished = [t for t in ours if t.is_to_come and (t.deals or t.match_id in counting)]
+    if current := unfinished or [each for each in ours if each.round == record.seated]:
+        return redirect(url_for("pad.show", match_id=current[0].match_id))
+    flash(f"Nobody sits at table {table_number} in this round.")
+    return redirect(url_for("nights.show", night_id=record.id))
+
+
+@blueprint.get("/room")
+@open_to(Access.WATCHER)
+def room() -> str:
+    """The latest night. Where its names are too many for one screen, screens take turns."""
+    record = nights.latest_night(group_id())
+    people = len(record.attendances) if record else 0
+    screens = ceil(people / NAMES_ON_THE_SCREEN) or 1
+    screen = int(time.time() / SECONDS_FOR_A_SCREEN) % screens
+    revision = f"{nights.night_revision(record)}.{screen}" if record else "none"
+    stop_if_shown(revision)
+    return render_live(
+        "club/room.html",
+        revision,
+        url_for(".room"),
+        so_far=record and nights.load_night(record),
+        screen=screen,
+        screens=screens,
+    )

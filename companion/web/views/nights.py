@@ -1,0 +1,133 @@
+"""A club night: starting it, its tables, its standings, and who came."""
+
+from typing import Any
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from companion.scoring.wording import listed
+from companion.services.club import night_editing, nights
+from companion.services.club.members import members, wishes
+from companion.services.club.seasons import seasons_on
+from companion.services.errors import RefusedError
+from companion.services.groups import checked_name
+from companion.services.house_rules import available_rules
+from companion.services.players import known_players
+from companion.storage.models import NightRecord
+from companion.web.context import group_id, number_arg
+from companion.web.forms.club import names_in
+from companion.web.forms.nights import EditNightForm, GuestsForm, StartNightForm
+from companion.web.polling import render_live, stop_if_shown
+
+blueprint = Blueprint("nights", __name__, url_prefix="/nights")
+
+
+@blueprint.route("/new", methods=["GET", "POST"])
+def start() -> ResponseReturnValue:
+    last, players = nights.latest_night(group_id()), known_players(group_id())
+    if not players and request.method == "GET":
+        return redirect(url_for("club.member_list"))
+    form = StartNightForm(available_rules(group_id()), nights.to_night(last) if last else None)
+    if form.validate_on_submit():
+        try:
+            record, is_ours = night_editing.start_night(group_id(), form.to_night())
+        except RefusedError as error:
+            form.form_errors.append(str(error))
+        else:
+            if not is_ours:
+                flash("Tonight’s night has been started already. Add people under “Who came”.")
+            return redirect(url_for(".show", night_id=record.id))
+    page = render_template(
+        "nights/start.html",
+        form=form,
+        players=players,
+        on_the_list=members(group_id()) or players,
+        wishes=wishes(group_id()),
+    )
+    return page, 422 if form.is_submitted() else 200
+
+
+@blueprint.get("/<int:night_id>")
+def show(night_id: int) -> ResponseReturnValue:
+    """The tables of the latest round, or of the one asked for."""
+    record, asked = _changed_night(night_id), number_arg("round")
+    if not record.seated:  # from a tally sheet
+        return redirect(url_for(".standings", night_id=night_id))
+    return _render(
+        "nights/tables.html",
+        record,
+        url_for(".show", night_id=night_id, round=asked),
+        number=min(asked or record.seated, record.seated),
+        counting=nights.matches_being_counted(record),
+    )
+
+
+@blueprint.get("/<int:night_id>/standings")
+def standings(night_id: int) -> str:
+    record = _changed_night(night_id)
+    poll_url = url_for(".standings", night_id=night_id)
+    seasons = seasons_on(group_id(), record.played)
+    return _render("nights/standings.html", record, poll_url, seasons=seasons)
+
+
+@blueprint.route("/<int:night_id>/people", methods=["GET", "POST"])
+def people(night_id: int) -> ResponseReturnValue:
+    record, form = _changed_night(night_id), GuestsForm()
+    if form.validate_on_submit():
+        coming = [*map(checked_name, request.form.getlist("comes")), *names_in(form.guests)]
+        leaving = [*map(checked_name, request.form.getlist("leaves"))]
+        for names, is_here, news in ((coming, True, "Here"), (leaving, False, "Gone")):
+            if names:
+                night_editing.set_presence(group_id(), night_id, names, is_here=is_here)
+                flash(f"{news}: {listed(names)}. What is played stays as it is.")
+        return redirect(url_for(".people", night_id=night_id))
+    players = known_players(group_id())
+    page = _render(
+        "nights/people.html",
+        record,
+        url_for(".people", night_id=night_id),
+        form=form,
+        players=players,
+        on_the_list=members(group_id()) or players,
+    )
+    return page, 422 if form.is_submitted() else 200
+
+
+@blueprint.route("/<int:night_id>/edit", methods=["GET", "POST"])
+def edit(night_id: int) -> ResponseReturnValue:
+    night = nights.to_night(nights.find_night(group_id(), night_id))
+    form = EditNightForm(night)
+    if form.validate_on_submit():
+        try:
+            name, played = form.data["name"], form.data["played"]
+            night_editing.edit_night(group_id(), night_id, name, played, form.to_plan())
+            return redirect(url_for(".show", night_id=night_id))
+        except RefusedError as error:
+            form.form_errors.append(str(error))
+    page = render_template("nights/edit.html", form=form, night=night, night_id=night_id)
+    return page, 422 if form.is_submitted() else 200
+
+
+@blueprint.post("/<int:night_id>/end")
+def end(night_id: int) -> ResponseReturnValue:
+    night_editing.end_night(group_id(), night_id)
+    flash("No more rounds will be seated. To play on, add one under “Edit the night”.")
+    return redirect(url_for(".standings", night_id=night_id))
+
+
+@blueprint.post("/<int:night_id>/<any(bin, restore):action>")
+def bin_or_restore(night_id: int, action: str) -> ResponseReturnValue:
+    night_editing.set_night_binned(group_id(), night_id, binned=action == "bin")
+    return redirect(url_for(".show", night_id=night_id))
+
+
+def _changed_night(night_id: int) -> NightRecord:
+    """The night, unless a poll shows it as it is."""
+    record = nights.find_night(group_id(), night_id)
+    stop_if_shown(nights.night_revision(record))
+    return record
+
+
+def _render(template: str, record: NightRecord, poll_url: str, **context: Any) -> str:
+    revision, so_far = nights.night_revision(record), nights.load_night(record)
+    return render_live(template, revision, poll_url, so_far=so_far, night=so_far.night, **context)

@@ -1,0 +1,177 @@
+"""A club night, from the first tick to the league table."""
+
+import random
+from collections import defaultdict
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.cards import case
+from tests.support.chromium import LAPTOP
+
+(REFERENCE,) = case("reference-deal")[0].deals
+REFERENCE_TOTALS = (1920, 1005)
+MEMBERS = (
+    *("Alma", "Carl", "Earl", "Fran", "Gwen", "Hal", "Irene", "Joan", "Ken", "Lois", "Norm"),
+    *("Opal", "Pat", "Ruth", "Sal", "Tess", "Vern"),
+)
+
+
+def list_members(phone, members):
+    phone.go("/").tap("Club night")
+    phone.fill("Add members", "\n".join(members))
+    phone.tap("Add them")
+
+
+def choose(phone, **plan):
+    phone.unfold("4 rounds of 1 deal")
+    for name, label in plan.items():
+        phone.find(f"#{name}").select_option(label=label)
+
+
+def tables(phone):
+    """The teams at each table, as the organiser's page shows them."""
+    rows = phone.find(".tables > li")
+    expect(rows.first).to_be_visible()
+    return [
+        [tuple(text.split(" & ")) for text in row.locator(".line > :first-child").all_inner_texts()]
+        for row in rows.all()
+    ]
+
+
+def type_scores(phone, scores):
+    """Only the digits, and Enter after each. The last Enter saves."""
+    phone.tap("Type or correct paper scores")
+    expect(phone.find("input:focus")).to_be_empty()
+    phone.page.wait_for_function("() => document.readyState === 'complete'")
+    for score in scores:
+        phone.page.keyboard.type(f"{score}\n")
+    expect(phone.find("#seat, .actions a")).to_be_visible()
+
+
+def score_on_the_phone(phone, table, number):
+    if number > 1:
+        phone.tap("Next round")
+    phone.sees(f"Table {table}, round {number}", "h1")
+    phone.sees(f"{(50, 90, 120)[number - 1]} to open")
+    phone.play_deal(REFERENCE, phone.enter_count)
+    phone.touch(phone.find("#onward"))
+
+
+def standings(phone):
+    phone.tap("Standings")
+    expect(phone.find("#places")).to_be_visible()
+    names, figures = (
+        phone.find(f"[data-picture={part}]").all_inner_texts() for part in ("name", "figure")
+    )
+    return dict(zip(names, (int(figure.replace(",", "")) for figure in figures), strict=True))
+
+
+@pytest.mark.served
+def test_sixteen_known_members_are_seated_in_few_taps(phone):
+    list_members(phone, MEMBERS)
+    phone.go("/").taps = 0
+    phone.tap("Club night")
+    for name in MEMBERS[:16]:
+        phone.touch(phone.page.get_by_label(name, exact=True))
+    phone.tap("Seat these 16")
+    assert phone.taps <= 20
+    assert sorted(name for table in tables(phone) for team in table for name in team) == [
+        *MEMBERS[:16]
+    ]
+
+
+def test_a_night_of_seventeen(new_phone, server, invitation):
+    rng, organiser = random.Random(17), new_phone()
+    list_members(organiser, MEMBERS)
+    organiser.tap("Start a club night")
+    choose(organiser, rounds="3 rounds", odd_number="Take turns to sit out")
+    organiser.tap("Tick all")
+    organiser.tap("Seat these 17")
+    organiser.menu("Table slips and codes")
+    expect(organiser.find(".slip .qr")).to_have_count(4)
+    watch_link = organiser.go("/invite").find("#watch-link").get_attribute("href")
+    room = new_phone(invited=False, viewport=LAPTOP).go(watch_link)
+    expect(room.find(".names .name")).to_have_text(MEMBERS)
+    at_tables = [new_phone(invited=False).go(f"{invitation}?table={number}") for number in (1, 2)]
+    here, scores, byes = set(MEMBERS), defaultdict(dict), defaultdict(int)
+
+    for number in (1, 2, 3):
+        seated = tables(organiser.go("/"))
+        teams = [team for table in seated for team in table]
+        playing = [name for team in teams for name in team]
+        assert len(playing) == len(set(playing)) == 16
+        for name in here - set(playing):
+            byes[name] += 1
+        for table, phone in enumerate(at_tables, 1):
+            score_on_the_phone(phone, table, number)
+        organiser.sees("2 tables to come")
+        on_paper = rng.sample(range(500, 4000, 5), 4)
+        type_scores(organiser, on_paper)
+        for team, score in zip(teams, [*REFERENCE_TOTALS * 2, *on_paper], strict=True):
+            for name in team:
+                scores[name][number] = score
+        if number == 1:
+            first_round = seated
+            organiser.tap("Who came")
+            organiser.fill("Guests", "Zelda")
+            organiser.tap("Add the guests")
+            here.add("Zelda")
+        if number == 2:
+            server.kill()
+            server.start()
+            organiser.tap("Who came")
+            organiser.tap(leaver := playing[0])
+            here.remove(leaver)
+        if number < 3:
+            organiser.tap("Tables")
+            organiser.tap(f"Seat round {number + 1}")
+
+    organiser.tap("Round 1")
+    organiser.tap("Type or correct paper scores")
+    organiser.fill(f"Table 4, {' & '.join(first_round[3][0])}", 9000)
+    organiser.tap("Save the scores")
+    for name in first_round[3][0]:
+        scores[name][1] = 9000
+    assert tables(organiser) == first_round
+
+    expected = {
+        name: sum(own.values()) + byes[name] * int(sum(own.values()) / len(own) + 0.5)
+        for name, own in scores.items()
+    }
+    shown = standings(organiser)
+    assert shown == expected
+    assert list(shown.values()) == sorted(expected.values(), reverse=True)
+    room.sees("Final standings")
+    expect(room.find(".names .name")).to_have_text(list(shown))
+    assert room.go("/nights/1").path == "/join"
+
+    with organiser.page.expect_download() as picture:
+        organiser.tap("Share")
+    assert picture.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_short_night_runs_on_one_phone_without_a_network(pocket, host, tmp_path):
+    host.stop()
+    list_members(pocket, MEMBERS[:7])
+    pocket.tap("Start a club night")
+    choose(pocket, rounds="2 rounds", deals="2 deals")
+    pocket.tap("Tick all")
+    pocket.tap("Seat these 7")
+    totals = defaultdict(int)
+    for number in (1, 2):
+        teams = [team for table in tables(pocket) for team in table]
+        scores = [1000 * number + 105 * place for place in range(len(teams))]
+        type_scores(pocket, scores)
+        for team, score in zip(teams, scores, strict=True):
+            for name in team:
+                totals[name] += score
+        if number == 1:
+            pocket = pocket.reopen().until_started()
+            pocket.tap("Seat round 2")
+    assert standings(pocket) == totals
+    pocket.tap("Start a season, for a league table")
+    pocket.tap("Save the season")
+    pocket.sees("1 of 1 night")
+    table = pocket.download(tmp_path / "league.xlsx", lambda: pocket.menu("Save as a spreadsheet"))
+    assert table.read_bytes().startswith(b"PK")
