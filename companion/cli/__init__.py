@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import click
 
-from companion.cli import data, draw, pocket, score, serve, standings
+from companion.cli import data, draw, import_file, pocket, score, serve, standings
 from companion.cli.options import UNREADABLE
 
 _OWN_OPTIONS = ("-h", "--help", "--version")
@@ -25,7 +25,7 @@ _OWN_OPTIONS = ("-h", "--help", "--version")
         score.read,
         standings.standings,
         draw.draw,
-        data.import_,
+        import_file.import_,
         data.export,
         data.backup,
         data.restore,

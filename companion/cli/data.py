@@ -1,4 +1,4 @@
-"""Commands on the stored scores: import, export, backup, restore and group."""
+"""Commands on the stored scores: export, backup, restore and group."""
 
 import os
 import shutil
@@ -10,70 +10,21 @@ from typing import TYPE_CHECKING
 import click
 
 from companion.cli.options import (
-    NO,
-    YES,
     data_option,
     group_option,
     load_config,
     opened_app,
     opened_group,
     plain_errors,
-    reading,
 )
 from companion.config import Config
-from companion.formats.files import MEDIA_TYPES, read_file, write_file
-from companion.formats.preview import Choices, Reading, Role
-from companion.formats.reading import UnreadableError
-from companion.scoring.wording import counted, listed, quoted
+from companion.formats.files import MEDIA_TYPES, write_file
 
 if TYPE_CHECKING:
     from companion.storage.models import Group
 
 _OTHER_SPREADSHEETS = ("xls", "ods", "numbers")
 _SQLITE_FILE = b"SQLite format 3\0"
-
-
-@click.command("import")
-@click.argument("file")
-@click.option("--dry-run", is_flag=True, help="Print the match file that was read; store nothing.")
-@click.option("--day-first/--month-first", default=None, help="How to read a date like 3/4/2026.")
-@click.option(
-    "--column",
-    "columns",
-    multiple=True,
-    metavar="COLUMN=ROLE",
-    help=f"Correct what a column, named by heading or letter, holds: {listed(Role, 'or')}.",
-)
-@data_option
-@group_option
-def import_(
-    file: str,
-    dry_run: bool,
-    day_first: bool | None,
-    columns: tuple[str, ...],
-    data: Path | None,
-    group_name: str | None,
-) -> int:
-    """Store the matches of a match file, CSV or xlsx."""
-    from companion.services import imports
-    from companion.services.import_plan import refusals, score_for_import
-
-    with reading(file) as content:
-        read = _read(content, day_first, columns)
-    for line in (read.layout, *read.notes, *read.skipped, *read.differences):
-        click.echo(line, err=True)
-    if dry_run:
-        click.echo(write_file(read.matches, "json"), nl=False)
-    pads = [score_for_import(match) for match in read.matches]
-    if refused := refusals(pads):
-        click.echo("\n".join([*refused, "Nothing was stored."]), err=True)
-        return NO
-    if not dry_run:
-        with opened_group(data, group_name) as group_id:
-            done = imports.import_at_once(group_id, Path(file).name, pads, _show_progress)
-            known = f"; {done.known:,} were there already" if done.known else ""
-            click.echo(f"Stored {counted(done.stored, 'match', 'matches')}{known}.")
-    return YES
 
 
 @click.command()
@@ -86,6 +37,7 @@ def export(
 ) -> None:
     """Write all matches, as a match file unless --format or the name of --output says otherwise."""
     from companion.services.history import every_match
+    from companion.services.house_rules import exported_rules
 
     output = None if output == Path("-") else output
     file_format = file_format or _format_of(output)
@@ -94,7 +46,7 @@ def export(
     with opened_group(data, group_name) as group_id:
         matches = every_match(group_id)
         first = list(islice(matches, 1))
-        content = write_file(chain(first, matches), file_format)
+        content = write_file(chain(first, matches), file_format, exported_rules(group_id))
     if output is None:
         click.echo(content, nl=False)
         return
@@ -201,36 +153,6 @@ def _write(output: Path, content: bytes) -> None:
         if output.exists():
             shutil.copymode(output, successor)
         successor.write_bytes(content)
-
-
-def _read(content: bytes, day_first: bool | None, columns: tuple[str, ...]) -> Reading:
-    read = read_file(content, Choices(day_first))
-    if columns:
-        roles = {key: role for column in columns for key, role in _roles(column, read).items()}
-        read = read_file(content, Choices(day_first, roles))
-    if read.errors:
-        unanswered = read.asks_day_first and day_first is None
-        advice = " Use --day-first or --month-first." if unanswered else ""
-        raise UnreadableError(read.errors[0] + advice)
-    return read
-
-
-def _roles(correction: str, read: Reading) -> dict[str, Role]:
-    heading, _, role = correction.rpartition("=")
-    keys = [column.key for column in read.columns if column.heading.lower() == heading.lower()]
-    keys = keys or [column.key for column in read.columns if column.letters == heading.upper()]
-    if role not in list(Role):
-        raise click.ClickException(f"--column: {quoted(role)} is none of {listed(Role, 'or')}.")
-    if not keys:
-        raise click.ClickException(
-            f"--column: No column has the heading or letter {quoted(heading)}."
-        )
-    return dict.fromkeys(keys, Role(role))
-
-
-def _show_progress(stored: int, to_store: int) -> None:
-    if sys.stderr.isatty():
-        click.echo(f"\r{stored:,} of {to_store:,}", nl=stored == to_store, err=True)
 
 
 def _describe(hosted: "Group", config: Config) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from companion.formats.grid import UNCALCULATED
 from companion.formats.reading import LARGEST_SCORE
-from companion.scoring.match import check_name, tidy_text
+from companion.scoring.match import LONGEST_NOTE, check_name, tidy_text
 from companion.scoring.wording import quoted
 
 _LONGEST_NUMBER = 30
@@ -16,17 +16,19 @@ _SIGNED = re.compile(r"\((.+)\)|-(.+)|(.+)-|\+?(.+)")
 # Scores are whole, so a mark before exactly three digits can only part the thousands.
 _GROUPED = re.compile(r"([1-9]\d{0,2}(?:([,.' ])\d{3})(?:\2\d{3})?)(?:(?!\2)[.,]0+)?")
 _DECIMAL = re.compile(r"\d+(?:[.,]\d+)?(?:e[+-]?\d\d?)?")
-_UNIT = re.compile(r" ?(?:pts?\.?|points?)$")
+_SUM = re.compile(r"-?\d+ ?\+ ?\d+(?: ?[-+] ?\d+)*")  # books and cards, as on paper
+_UNIT = re.compile(r" ?(?:pts?\.?|points?|\*+|\(?(?:went )?out\)?)$")
 _YES = {"x", "y", "yes", "true", "1", "out", "went out", "*", "✓", "✔", "✅", "☑", "√", "×"}
 _NO = {"", "n", "no", "false", "0", "☐", *_DASHES}
+_ABSENT = {"absent", "dnp", "sat out", "sick", "nobody", "no one", "none"}
 _FAILED = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 _GUARDED = re.compile(r"'+[=+\-@]")
-_BETWEEN_PLAYERS = re.compile(r"\s*(?:,? and |[&/+,;])\s*", re.IGNORECASE)
+_BETWEEN_PLAYERS = re.compile(r"\s*(?:,? (?:and|und|et|y|with) |[&/+,;])\s*", re.IGNORECASE)
 
 
 def is_blank(text: str) -> bool:
-    """Whether a cell is blank. A dash is how people leave a score blank on purpose."""
-    return not text.strip(_DASHES)
+    """Whether a cell is blank. A dash or “absent” is how people leave a score blank."""
+    return not text.strip(_DASHES) or text.lower() in _ABSENT
 
 
 def is_failed(text: str) -> bool:
@@ -51,7 +53,7 @@ def read_integer(text: str, least: int = -LARGEST_SCORE, most: int = LARGEST_SCO
 
 def read_tick(text: str) -> bool:
     word = text.casefold().rstrip("\N{VARIATION SELECTOR-16}")
-    if word in _NO:
+    if word in _NO or word in _ABSENT:
         return False
     if word in _YES or as_number(text) in (0, 1):
         return as_number(text) != 0
@@ -82,6 +84,12 @@ def read_players(text: str) -> tuple[str, ...]:
     return tuple(players)
 
 
+def is_pair(text: str) -> bool:
+    """Whether a cell names partners, like 'Ann & Ben'."""
+    names = _BETWEEN_PLAYERS.split(text[:LONGEST_NOTE])
+    return len(names) > 1 and all(name[:1].isalpha() and name.count(" ") < 3 for name in names)
+
+
 def check_calculated(text: str) -> None:
     if text == UNCALCULATED:
         raise ValueError(
@@ -106,6 +114,8 @@ def _is_list(text: str) -> bool:
 @lru_cache(maxsize=16384)
 def _parse_number(text: str) -> int | None:
     plain = unicodedata.normalize("NFKC", text).translate(_PLAIN_SIGNS).lower().lstrip("'")
+    if _SUM.fullmatch(plain):
+        return sum(map(int, re.findall(r"[-+]?\d+", plain.replace(" ", ""))))
     signed = _SIGNED.fullmatch(_UNIT.sub("", plain).strip())
     if not signed:
         return None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from companion.formats.cells import as_number, check_calculated
 from companion.formats.grid import CellError, Row
-from companion.formats.preview import Findings
+from companion.formats.preview import Findings, Question, Topic
 from companion.scoring.wording import quoted
 
 _LONGEST_TITLE = 200
@@ -37,8 +37,18 @@ _DAY_ZERO = date(1899, 12, 30)
 _DAY_COUNTS = range(20_000, 60_000)
 _FIRST_SHORT_YEAR = 1969
 _ABOUT_THE_FILE = re.compile(
-    r"export|print|generat|updat|creat|saved|download|modified|report|since|as of", re.IGNORECASE
+    r"export|print|generat|updat|creat|saved|download|modified|report|since|from|as of",
+    re.IGNORECASE,
 )
+_ABROAD = (  # the months in Dutch, French, German and Spanish
+    "januari janvier januar enero,februari février februar febrero,maart mars märz marzo,"
+    "avril abril,mei mai mayo,juni juin junio,juli juillet julio,augustus août agosto,"
+    "septembre septiembre,oktober octobre octubre,novembre noviembre,décembre dezember diciembre"
+)
+_OTHER_MONTHS = {
+    name: _MONTHS[index] for index, names in enumerate(_ABROAD.split(",")) for name in names.split()
+}
+_NUMBERED = re.compile(r"\b(?:game|match|round|hand|table|week) ?#?\d\d?\b(?![/.]\d)")
 
 
 class WrittenDate(NamedTuple):
@@ -56,25 +66,24 @@ class DateReader:
         self._seen: dict[bool, CellError] = {}  # the first date that shows each order
         self._doubt: CellError | None = None
 
-    def read(self, row: Row, column: int) -> WrittenDate:
+    def read(self, row: Row, column: int, year: str = "") -> WrittenDate:
+        """The date in a cell. `year` is for one that is written without."""
         text = row.cell(column)
-        written = find_date(text) or _from_day_count(text)
+        written = find_date(text) or _from_day_count(text) or find_date_in(year, text)
         row.read(column, check_calculated)
         if not written:
             reason = f"{quoted(text)} is not a date with day, month and year, like 2026-03-14."
             raise CellError(row, column, reason)
         return self._learn(written, text, row, column)
 
-    def read_title(self, row: Row) -> WrittenDate | None:
+    def read_title(self, row: Row, year: str = "") -> WrittenDate | None:
         """The date in a title, unless it only tells when the file was made."""
-        found = [(column, text) for column, text in enumerate(row.cells) if find_date(text)]
+        found = {
+            d: c for c, t in enumerate(row.cells) if (d := find_date(t) or find_date_in(year, t))
+        }
         if len(found) != 1 or any(map(_ABOUT_THE_FILE.search, row.cells)):
             return None
-        return self.read(row, found[0][0])
-
-    def read_worksheet_name(self, row: Row) -> WrittenDate | None:
-        written = find_date(row.worksheet)
-        return written and self._learn(written, row.worksheet, row, None)
+        return self.read(row, found.popitem()[1], year)
 
     def resolve(self, written: WrittenDate | None) -> date | None:
         """The date meant, or None if it stays in doubt. Call this once all dates are read."""
@@ -88,13 +97,15 @@ class DateReader:
         return written.day_first if day_first else written.month_first
 
     def report(self, findings: Findings) -> None:
-        if self._doubt and len(self._seen) != 1:
-            findings.asks_day_first = True
-            if self._answer is None:
-                findings.errors.add(self._doubt)
-        elif self._doubt and self._answer is not None and self._answer not in self._seen:
-            findings.asks_day_first = True
-            findings.errors.add(self._seen[not self._answer])
+        is_settled = len(self._seen) == 1
+        is_contradicted = is_settled and self._answer not in (None, *self._seen)
+        if self._doubt and (is_contradicted or not is_settled):
+            answer = None if self._answer is None else "day" if self._answer else "month"
+            answers = {"month": "The month, as in 3/14", "day": "The day, as in 14/3"}
+            question = Question(Topic.DATES, str(self._doubt), answers, answer)
+            findings.questions[Topic.DATES] = question
+            if is_contradicted or not answer:
+                findings.errors.add(self._seen[not self._answer] if answer else self._doubt)
         if len(self._seen) > 1:
             findings.notes.add("Some dates have the day first and some the month. Check them.")
 
@@ -109,7 +120,7 @@ class DateReader:
                 row,
                 column,
                 f"{quoted(text)} may be {month_first:%B} {month_first.day} or {day_first.day} "
-                f"{day_first:%B}. Say whether the day or the month comes first.",
+                f"{day_first:%B}. Which comes first, the day or the month?",
             )
         return written
 
@@ -119,9 +130,23 @@ def find_date(text: str) -> WrittenDate | None:
     return _find_date(text) if len("1/1/26") <= len(text) <= _LONGEST_TITLE else None
 
 
+def find_date_in(year: str, text: str) -> WrittenDate | None:
+    """The date in a cell that ends in a day and a month, such as 'Sat 14 March' or '3/14'."""
+    mark = "." if "." in text else "-" if "-" in text else "/"
+    return find_date(f"{text.rstrip('.')}{mark}{year}") if year else None
+
+
+def is_date(text: str) -> bool:
+    """Whether a cell holds a date, with its year or without."""
+    return bool(find_date(text) or (as_number(text) is None and find_date_in("2000", text)))
+
+
 @lru_cache(maxsize=4096)
 def _find_date(text: str) -> WrittenDate | None:
     plain = unicodedata.normalize("NFKC", text).lower().replace("–", "-").replace("’", "'")
+    plain = re.sub(r"(?:de )?([^\W\d]+)(?: de\b)?", lambda w: _OTHER_MONTHS.get(w[1], w[0]), plain)
+    if not re.search(r"\d{4}", plain):
+        plain = _NUMBERED.sub("", plain)  # 'Game 3 March 14' is not in 2014
     found = next(filter(None, (spelling.search(plain) for spelling in _SPELLINGS)), None)
     if not found:
         return None

@@ -4,11 +4,17 @@ The spreadsheet modules are imported on use, which keeps them out of the app's s
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from companion.formats import reading
 from companion.formats.csv import read_csv, write_csv
-from companion.formats.match_json import read_matches, write_match_file
+from companion.formats.grid import Sheet
+from companion.formats.match_json import (
+    HouseRules,
+    read_house_rules,
+    read_matches,
+    write_match_file,
+)
 from companion.formats.preview import Choices, Findings, Reading
 from companion.formats.reading import SAVE_AS, UnreadableError, decode, parse_json
 from companion.scoring.match import Match
@@ -39,48 +45,71 @@ _OTHER_KINDS = {
 }
 
 
-def write_file(matches: Iterable[Match], file_format: str) -> bytes:
+def write_file(
+    matches: Iterable[Match], file_format: str, house_rules: Iterable[HouseRules] = ()
+) -> bytes:
     """The matches as a file. Raises OSError if the disk has no room for a workbook's parts."""
     from companion.formats.export.rows import export_rows
 
     match file_format:
         case "json":
-            return write_match_file(matches)
+            return write_match_file(matches, house_rules)
         case "csv":
-            return write_csv(export_rows(matches))
+            return write_csv(export_rows(matches, house_rules))
         case "xlsx":
             from companion.formats.export.workbook import write_xlsx
 
-            return write_xlsx(export_rows(matches))
+            return write_xlsx(export_rows(matches, house_rules))
     raise ValueError(f"Unknown file format: {file_format!r}")
 
 
-def read_file(content: bytes, choices: Choices = _NO_CHOICES) -> Reading:
-    """Raise UnreadableError where there is nothing to preview. Lesser faults are in `errors`."""
-    reading.check_size(content)
-    for signature, advice in _OTHER_KINDS.items():
-        if re.match(signature, content, re.DOTALL):
-            raise UnreadableError(advice)
-    return reading.within_memory(lambda: _read_known_kind(content, choices))
+def read_file(
+    content: bytes, choices: Choices = _NO_CHOICES, remembered: Mapping[str, Choices] | None = None
+) -> Reading:
+    """Raise UnreadableError where there is nothing to preview. Lesser faults are in `errors`.
+
+    `remembered` has the choices that earlier sheets were imported with, by `Reading.headings`.
+    """
+    return reading.within_memory(lambda: _read_file(content, Findings(choices), remembered or {}))
 
 
-def _read_known_kind(content: bytes, choices: Choices) -> Reading:
-    findings = Findings()
-    if content.startswith(_ZIP):
-        from companion.formats.xlsx import read_xlsx
+def read_sheets(content: bytes, findings: Findings) -> list[Sheet]:
+    """The cells of a CSV file, or of each worksheet that has any. Raises UnreadableError."""
+    return _read_sheets(_text_or_workbook(content), findings)
 
-        sheets = read_xlsx(content, findings)
-    else:
-        text = decode(content)
-        if _JSON.match(text):
-            return Reading(tuple(read_matches(parse_json(text))), "A match file.")
-        sheets = [read_csv(text)]
-        del text  # up to 400 MB
-    sheets = [rows for rows in sheets if rows]
-    if not sheets:
-        raise UnreadableError(" ".join(findings.skipped.sentences()[:1]) or "The file is empty.")
+
+def _read_file(content: bytes, findings: Findings, remembered: Mapping[str, Choices]) -> Reading:
+    source = _text_or_workbook(content)
+    if isinstance(source, str) and _JSON.match(source):
+        document = parse_json(source)
+        del source  # up to 400 MB
+        matches = read_matches(document)
+        findings.house_rules += read_house_rules(document)
+        return findings.reading(matches, "A match file.")
+    sheets = _read_sheets(source, findings)
+    del source
 
     from companion.formats.export.reader import read_export
     from companion.formats.score_sheets.reader import read_score_sheets
 
-    return read_export(sheets, choices, findings) or read_score_sheets(sheets, choices, findings)
+    return read_export(sheets, findings) or read_score_sheets(sheets, findings, remembered)
+
+
+def _text_or_workbook(content: bytes) -> str | bytes:
+    reading.check_size(content)
+    for signature, advice in _OTHER_KINDS.items():
+        if re.match(signature, content, re.DOTALL):
+            raise UnreadableError(advice)
+    return content if content.startswith(_ZIP) else decode(content)
+
+
+def _read_sheets(source: str | bytes, findings: Findings) -> list[Sheet]:
+    if isinstance(source, str):
+        sheets = [read_csv(source)]
+    else:
+        from companion.formats.xlsx import read_xlsx
+
+        sheets = read_xlsx(source, findings)
+    if not any(sheets):
+        raise UnreadableError(" ".join(findings.skipped.sentences()[:1]) or "The file is empty.")
+    return [rows for rows in sheets if rows]

@@ -20,6 +20,24 @@ class Row(NamedTuple):
     worksheet: str  # empty in a CSV file
     number: int  # as a spreadsheet shows it
     cells: list[str]
+    # Where a table was rearranged for reading: each cell's place in the file.
+    columns: tuple[int, ...] = ()
+    is_turned: bool = False  # the file has this row as a column
+
+    @property
+    def key(self) -> str:
+        """The row as the user names it, to leave it out: '4', 'May!4', or 'D' if it is turned."""
+        name = column_letters(self.number - 1) if self.is_turned else self.number
+        return f"{self.worksheet}!{name}" if self.worksheet else str(name)
+
+    def column_name(self, column: int) -> str:
+        """The letters of a cell's column in the file, or the number of its row if it is turned."""
+        source = self.columns[column] if column < len(self.columns) else column
+        return str(source + 1) if self.is_turned else column_letters(source)
+
+    def select(self, columns: tuple[int, ...]) -> "Row":
+        sources = tuple(self.columns[c] for c in columns) if self.columns else columns
+        return self._replace(cells=[self.cell(column) for column in columns], columns=sources)
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -33,9 +51,10 @@ class Row(NamedTuple):
 
     def place(self, column: int | None = None) -> str:
         """The place of the row or a cell: 'Row 4', 'Worksheet “May”, row 4, column C'."""
-        start = f"Worksheet {quoted(self.worksheet)}, row" if self.worksheet else "Row"
-        end = "" if column is None else f", column {column_letters(column)}"
-        return f"{start} {self.number}{end}"
+        along, across = ("column", "row") if self.is_turned else ("row", "column")
+        start = f"Worksheet {quoted(self.worksheet)}, {along}" if self.worksheet else along.title()
+        end = "" if column is None else f", {across} {self.column_name(column)}"
+        return f"{start} {self.key.rpartition('!')[2]}{end}"
 
 
 Sheet = list[Row]  # without its blank rows

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import asdict, replace
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from companion.formats import reading
 from companion.formats.deal_json import (
@@ -25,12 +25,13 @@ from companion.scoring.match import (
     Match,
     Substitute,
     Team,
+    check_name,
     check_seats,
     tidy_text,
 )
 from companion.scoring.melds import parse_meld
 from companion.scoring.pad import ScoredDeal, score_match
-from companion.scoring.rules import STANDARD
+from companion.scoring.rules import STANDARD, Rules
 from companion.scoring.settings import read_rules, write_rules
 from companion.scoring.values import switch, whole_number
 from companion.scoring.wording import listed, quoted
@@ -66,6 +67,27 @@ _EXCLUDED_BY = {
 }
 _TEAM_KEYS = ("players", "name", "substitutes")
 _SUBSTITUTE_KEYS = ("player", "from_deal", "seat")
+_FILE_KEYS = ("format", "matches", "house_rules")
+_MOST_HOUSE_RULES = 1000
+
+
+class HouseRules(NamedTuple):
+    """Rules that a group has saved under a name."""
+
+    name: str
+    rules: Rules
+    is_default: bool
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name, "rules": write_rules(self.rules), "default": self.is_default}
+
+    @classmethod
+    def from_json(cls, document: object, place: str = "The house rules") -> "HouseRules":
+        fields = _Fields(document, place, ("name", "rules", "default"))
+        name = fields.text("name", LONGEST_NAME)
+        fields.parse("name", check_name, name)
+        rules = fields.parse("rules", read_rules, fields.values.get("rules", {}))
+        return cls(name, rules, fields.flag("default"))
 
 
 class _Fields:
@@ -134,7 +156,7 @@ def read_matches(document: object) -> list[Match]:
             f"The format is {quoted(found)}, and this version reads {FORMAT}. "
             "A newer file needs a newer app."
         )
-    fields = _Fields(document, "The file", ("format", "matches"))
+    fields = _Fields(document, "The file", _FILE_KEYS)
     if "matches" not in fields:
         raise fields.error('It lacks the list of "matches".')
     return [
@@ -143,10 +165,17 @@ def read_matches(document: object) -> list[Match]:
     ]
 
 
-def write_match_file(matches: Iterable[Match]) -> bytes:
+def read_house_rules(document: object) -> list[HouseRules]:
+    saved = _Fields(document, "The file", _FILE_KEYS).items("house_rules", _MOST_HOUSE_RULES)
+    return [HouseRules.from_json(each, f"House rules {n}") for n, each in enumerate(saved, 1)]
+
+
+def write_match_file(matches: Iterable[Match], house_rules: Iterable[HouseRules] = ()) -> bytes:
     """A match file with one match to a line, which keeps it small and easy to compare."""
     lines = ",\n".join(json.dumps(_write_match(match), ensure_ascii=False) for match in matches)
-    return f'{{"format": "{FORMAT}", "matches": [\n{lines}\n]}}\n'.encode()
+    saved = [each.to_json() for each in house_rules]
+    rules = f'"house_rules": {json.dumps(saved, ensure_ascii=False)}, ' if saved else ""
+    return f'{{"format": "{FORMAT}", {rules}"matches": [\n{lines}\n]}}\n'.encode()
 
 
 def implies_final_totals(match: Match) -> bool:

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from typing import Any, NamedTuple
 
 from companion.formats.grid import Row
+from companion.formats.match_json import HouseRules
 from companion.scoring.match import Match
 from companion.scoring.wording import quoted
 
@@ -14,64 +16,109 @@ MOST_REMARKS = 100
 class Role(StrEnum):
     """What a column of somebody's score sheet holds."""
 
-    DATE = auto()
-    MATCH = auto()
-    DEAL = auto()
-    TEAM = auto()
-    PLAYER = auto()
-    TEAM_SCORE = auto()
-    DEAL_SCORE = auto()
-    SCORE = auto()
-    PENALTY = auto()
-    RUNNING_TOTAL = auto()
-    TOTAL = auto()
-    WENT_OUT = auto()
-    NOTE = auto()
-    IGNORE = auto()
+    label: str
 
-    @property
-    def label(self) -> str:
-        return _LABELS[self]
+    def __new__(cls, value: str, label: str = "") -> "Role":
+        role = str.__new__(cls, value)
+        role._value_, role.label = value, label
+        return role
+
+    DATE = "date", "Date"
+    MATCH = "match", "Which match"
+    TABLE = "table", "Which table or night"
+    DEAL = "deal", "Which deal"
+    TEAM = "team", "Team or single player"
+    PLAYER = "player", "Players of the team"
+    OPPONENT = "opponent", "Opponents"
+    PART = "part", "What the points are for"
+    TEAM_SCORE = "team_score", "This team’s scores"
+    DEAL_SCORE = "deal_score", "This deal’s scores"
+    SCORE = "score", "Points to add"
+    PENALTY = "penalty", "Points to take off"
+    RUNNING_TOTAL = "running_total", "Running total"
+    TOTAL = "total", "Total"
+    WENT_OUT = "went_out", "Went out"
+    NOTE = "note", "Note"
+    IGNORE = "ignore", "Leave out"
 
 
 TOTALS = (Role.TOTAL, Role.RUNNING_TOTAL)
 
-_LABELS = {
-    Role.DATE: "Date",
-    Role.MATCH: "Which match",
-    Role.DEAL: "Which deal",
-    Role.TEAM: "Team or single player",
-    Role.PLAYER: "Players of the team",
-    Role.TEAM_SCORE: "Scores of the team in the heading",
-    Role.DEAL_SCORE: "Scores of the deal in the heading",
-    Role.SCORE: "Points to add",
-    Role.PENALTY: "Points to take off",
-    Role.RUNNING_TOTAL: "Running total",
-    Role.TOTAL: "Total",
-    Role.WENT_OUT: "Went out",
-    Role.NOTE: "Note",
-    Role.IGNORE: "Leave out",
-}
+
+class Topic(StrEnum):
+    """What the app may ask about a sheet. Each is a flag of `companion import`, but for DATES."""
+
+    DATES = "first"
+    EACH_ROW = "each-row"
+    EACH_COLUMN = "each-column"
+    SCORES = auto()
+    TEAMS = "teams-per-match"
+    PARTNERS = auto()
+    KEEPER = auto()
+    TOTALS = auto()
+    YEAR = auto()
+    UNDATED = auto()
+    NEW_NAME = "new-name"
+    REPEATS = auto()
+    VOID = auto()
+
+
+TYPED = (Topic.YEAR, Topic.KEEPER)  # any text answers these
+# These are habits of whoever keeps the sheet. The others may differ from one sheet to the next.
+_REMEMBERED = list(Topic)[: list(Topic).index(Topic.TOTALS)]
 
 
 @dataclass(frozen=True)
 class Choices:
-    """The user's corrections to how a sheet's dates and columns were read."""
+    """The user's answers, and corrections to how a sheet was read."""
 
-    day_first: bool | None = None
-    roles: Mapping[str, Role] = field(default_factory=dict)  # by `Column.key`
+    answers: Mapping[str, str] = field(default_factory=dict, hash=False)  # by `Topic`
+    roles: Mapping[str, Role] = field(default_factory=dict, hash=False)  # by `Column.key`
+    left_out: frozenset[str] = frozenset()  # rows by `Row.key`, and worksheets as 'May!'
+
+    @property
+    def day_first(self) -> bool | None:
+        return {"day": True, "month": False}.get(self.answers.get(Topic.DATES, ""))
+
+    def over(self, earlier: "Choices") -> "Choices":
+        """These choices, and the earlier ones where these say nothing."""
+        answers, roles = {**earlier.answers, **self.answers}, {**earlier.roles, **self.roles}
+        return Choices(answers, roles, self.left_out)
+
+    def to_json(self) -> dict[str, Any] | None:
+        """The choices that are worth remembering for the next sheet."""
+        answers = {topic: text for topic, text in self.answers.items() if topic in _REMEMBERED}
+        return {"answers": answers, "roles": dict(self.roles)} if answers or self.roles else None
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Choices":
+        return cls(stored["answers"], {key: Role(role) for key, role in stored["roles"].items()})
 
 
-@dataclass(frozen=True)
-class Column:
-    """A score sheet's column as the preview shows it, with the role that it was read in."""
+class Column(NamedTuple):
+    """A score sheet's column, or its rows with one label, and the role that it was read in."""
 
-    key: str  # the same whatever the choices, and safe as the name of a form field
+    key: str  # the same whatever the roles, and safe as the name of a form field
     heading: str
-    letters: str
-    place: str
-    samples: tuple[str, ...]
+    letters: str  # none for rows
     role: Role
+    position: int | None = None  # among a row's cells
+
+
+class Question(NamedTuple):
+    key: str  # a `Topic`, or the key of a column
+    text: str
+    answers: Mapping[str, str]  # each in plain words
+    answer: str | None
+
+
+class MarkedTable(NamedTuple):
+    """The first rows of a sheet's tables with like headers, each with what it was read as."""
+
+    place: str
+    columns: list[Column]
+    rows: list[tuple[Row, str]]
+    more_rows: int
 
 
 @dataclass(frozen=True)
@@ -80,12 +127,25 @@ class Reading:
 
     matches: tuple[Match, ...]  # while there are errors, only those that could be read
     layout: str
-    columns: tuple[Column, ...] = ()  # none in the app's own files
     notes: tuple[str, ...] = ()
     skipped: tuple[str, ...] = ()
     differences: tuple[str, ...] = ()  # from the sheet's own totals
-    errors: tuple[str, ...] = ()  # any one of them blocks the import
-    asks_day_first: bool = False  # stays true once answered
+    errors: tuple[str, ...] = ()  # any one blocks the import; open questions are among them
+    questions: tuple[Question, ...] = ()  # answered ones too
+    house_rules: tuple[HouseRules, ...] = ()
+    choices: Choices = field(default_factory=Choices)  # remembered ones too
+    # Only of a score sheet:
+    tables: tuple[MarkedTable, ...] = ()
+    worksheets: tuple[str, ...] = ()
+    headings: str = ""  # a digest of them all
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return tuple(column for table in self.tables for column in table.columns)
+
+    @property
+    def open_questions(self) -> list[Question]:
+        return [question for question in self.questions if question.answer is None]
 
 
 class Remarks:
@@ -110,28 +170,39 @@ class Remarks:
 
 @dataclass
 class Findings:
-    """The remarks that the readers gather about one file, on the way to its `Reading`."""
+    """What the readers gather about one file, on the way to its `Reading`."""
 
+    choices: Choices = field(default_factory=Choices)
     notes: Remarks = field(default_factory=Remarks)
     skipped: Remarks = field(default_factory=Remarks)
     differences: Remarks = field(default_factory=Remarks)
     errors: Remarks = field(default_factory=Remarks)
-    asks_day_first: bool = False
+    questions: dict[str, Question] = field(default_factory=dict)
+    house_rules: list[HouseRules] = field(default_factory=list)
 
     def skip(self, row: Row, reason: str) -> None:
         text = ", ".join(filter(None, row.cells))
         self.skipped.add(f"{row.place()}: {quoted(text)} {reason}.")
 
-    def reading(
-        self, matches: Iterable[Match], layout: str, columns: Iterable[Column] = ()
-    ) -> Reading:
+    def ask(self, key: str, text: str, /, **answers: str) -> str | None:
+        """The user's answer. Until there is one, the question is an error."""
+        if key not in self.questions:
+            answer = self.choices.roles.get(key) or self.choices.answers.get(key)
+            if not (answer and (answer in answers or key in (*TYPED, *self.choices.roles))):
+                answer = None
+                self.errors.add(text)
+            self.questions[key] = Question(key, text, answers, answer)
+        return self.questions[key].answer
+
+    def reading(self, matches: Iterable[Match], layout: str) -> Reading:
         return Reading(
             tuple(matches),
             layout,
-            tuple(columns),
             self.notes.sentences(),
             self.skipped.sentences(),
             self.differences.sentences(),
             self.errors.sentences(),
-            self.asks_day_first,
+            tuple(self.questions.values()),
+            tuple(self.house_rules),
+            self.choices,
         )

@@ -14,6 +14,7 @@ from companion.config import Config
 from companion.services import groups, imports
 from companion.services.errors import RefusedError
 from companion.services.history import every_match
+from companion.services.house_rules import exported_rules
 from companion.storage.backups import restore_backup
 from companion.storage.database import DATABASE_FILE, db
 from companion.storage.errors import StorageError
@@ -70,7 +71,7 @@ def upload_matches_of_copy(config: Config, their_group_id: int, group_id: int) -
     from companion.formats.files import write_file
 
     with _opened_copy(config):
-        content = write_file(every_match(their_group_id), "json")
+        content = write_file(every_match(their_group_id), "json", exported_rules(their_group_id))
     shutil.rmtree(_received(config).data_dir)
     return imports.upload(group_id, "The copy", content)
 

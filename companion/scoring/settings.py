@@ -107,6 +107,13 @@ def changed_settings(rules: Rules) -> dict[str, Any]:
     return changed
 
 
+@cache
+def rules_with_deals(count: int) -> Rules:
+    """The standard rules for this many deals, with the last minimum for any further ones."""
+    minimums = [*STANDARD.minimums, *STANDARD.minimums[-1:] * count]
+    return read_rules({"minimums": minimums[:count]})
+
+
 def write_rules(rules: Rules) -> dict[str, Any]:
     return {"preset": "standard", **changed_settings(rules)}
 

@@ -1,10 +1,12 @@
 """The rules that a group can choose from: presets, and those it has saved."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
 from sqlalchemy import select
 
+from companion.formats.match_json import HouseRules
 from companion.scoring.match import LONGEST_NAME, name_key
 from companion.scoring.presets import PRESETS
 from companion.scoring.rules import Rules
@@ -124,6 +126,30 @@ def remove_rules(group_id: int, saved_id: int) -> None:
 
 def _named(record: SavedRules) -> NamedRules:
     return NamedRules(str(record.id), record.name, record.rules, record.is_default)
+
+
+def exported_rules(group_id: int) -> list[HouseRules]:
+    return [HouseRules(each.name, each.rules, each.is_default) for each in _saved(group_id)]
+
+
+def new_house_rules(group_id: int, in_file: Iterable[HouseRules]) -> list[HouseRules]:
+    """What a file's house rules add. The group's own keep their names, and stay the default."""
+    saved = exported_rules(group_id)
+    had = len(saved)
+    for name, rules, is_default in in_file:
+        taken = {name_key(each.name): each.rules for each in saved}
+        names = (name if n == 1 else f"{name[: LONGEST_NAME - 6]} ({n})" for n in count(1))
+        free = next(each for each in names if taken.get(name_key(each), rules) == rules)
+        if name_key(free) not in taken:
+            has_default = any(each.is_default for each in saved)
+            saved.append(HouseRules(free, rules, is_default and not has_default))
+    return saved[had:]
+
+
+def add_house_rules(group_id: int, in_file: Iterable[HouseRules]) -> None:
+    """Save a file's house rules, under the group's lock."""
+    for each in new_house_rules(group_id, in_file):
+        db.session.add(SavedRules(group_id=group_id, **each._asdict()))
 
 
 def _saved(group_id: int) -> list[SavedRules]:

@@ -1,32 +1,38 @@
-"""Storing a file's matches, all or nothing, and taking them out again."""
+"""Storing a file's matches, all or nothing."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
 
-from sqlalchemy import Update, delete, select, update
+from sqlalchemy import delete, insert, select, update
 
-from companion.formats.files import read_file
-from companion.formats.preview import Choices
+from companion.formats.preview import Choices, Reading
 from companion.formats.reading import UnreadableError
 from companion.scoring.match import tidy_text
 from companion.scoring.pad import Pad
 from companion.services.errors import RefusedError
 from companion.services.groups import editing_group, find_owned
-from companion.services.import_plan import fingerprint, plan_import, refusals, score_for_import
+from companion.services.house_rules import add_house_rules
+from companion.services.import_plan import (
+    Decisions,
+    ImportPlan,
+    PlannedMatch,
+    plan_import,
+    refusals,
+)
+from companion.services.import_preview import forget_upload, read_upload
+from companion.services.match_editing import move_matches
 from companion.services.new_matches import NewMatch, add_matches
 from companion.services.players import delete_players_without_matches
 from companion.storage.database import db, lock_import
 from companion.storage.errors import explain
 from companion.storage.models import (
     PUBLISHED,
-    Change,
-    Draft,
+    EarlierMatch,
     Import,
     ImportStage,
     MatchRecord,
-    TapRecord,
     Visibility,
     now,
 )
@@ -37,6 +43,8 @@ UPLOADS_KEPT = timedelta(days=1)
 _LONG_AGO = datetime.fromisoformat("2000-01-01")
 _IMPORTS_LISTED = 20
 _LONGEST_FILENAME = 100
+
+_NO_DECISIONS = Decisions()
 
 Progress = Callable[[int, int], None]
 
@@ -61,19 +69,25 @@ def claim(group_id: int, import_id: int) -> ExitStack | None:
         return _start(record) if record.stage == ImportStage.UPLOADED else None
 
 
-def import_upload(group_id: int, import_id: int, choices: Choices, lock: ExitStack) -> Import:
-    def read() -> Sequence[Pad]:
-        reading = read_file(find_owned(Import, group_id, import_id).content, choices)
-        if reading.errors:
-            raise RefusedError(reading.errors[0])
-        return [score_for_import(match) for match in reading.matches]
+def import_upload(
+    group_id: int, import_id: int, choices: Choices, decisions: Decisions, lock: ExitStack
+) -> Import:
+    def read() -> tuple[Reading, Sequence[Pad]]:
+        return read_upload(group_id, find_owned(Import, group_id, import_id).content, choices)
 
     with lock:
-        return _run(group_id, import_id, read)
+        lock.callback(forget_upload)
+        return _run(group_id, import_id, read, decisions)
 
 
 def import_at_once(
-    group_id: int, filename: str, pads: Sequence[Pad], progress: Progress | None = None
+    group_id: int,
+    filename: str,
+    pads: Sequence[Pad],
+    progress: Progress | None = None,
+    *,
+    reading: Reading | None = None,
+    decisions: Decisions = _NO_DECISIONS,
 ) -> Import:
     """Import without a preview. It can be undone like any other import."""
     clean_up(group_id)
@@ -81,7 +95,16 @@ def import_at_once(
         with editing_group(group_id):
             record = _add(group_id, filename, b"")
             held.enter_context(_start(record))
-        return _run(group_id, record.id, lambda: pads, progress)
+        read = (reading or Reading((), ""), pads)
+        return _run(group_id, record.id, lambda: read, decisions, progress)
+
+
+def cancel_import(group_id: int, import_id: int) -> None:
+    with editing_group(group_id):
+        record = find_owned(Import, group_id, import_id)
+        if record.stage == ImportStage.RUNNING:
+            record.stage, record.content = ImportStage.UNDONE, b""
+    _delete_hidden_matches(group_id)
 
 
 def clean_up(group_id: int) -> None:
@@ -129,62 +152,62 @@ def _fail(record: Import, reason: str) -> None:
 def _run(
     group_id: int,
     import_id: int,
-    read: Callable[[], Sequence[Pad]],
+    read: Callable[[], tuple[Reading, Sequence[Pad]]],
+    decisions: Decisions,
     progress: Progress | None = None,
 ) -> Import:
     """Store a claimed import unseen, in short transactions, then publish it in one."""
     try:
-        pads = read()
-        if refused := refusals(pads):
+        reading, pads = read()
+        if refused := reading.errors or refusals(pads):
             raise RefusedError(refused[0])
-        plan = plan_import(group_id, pads)
+        plan = plan_import(group_id, pads, decisions)
         with _running(group_id, import_id) as record:
             # SQLite would write the whole file again with each step of the progress.
-            record.to_store, record.content = len(plan.new), b""
-        for start in range(0, len(plan.new), BATCH):
+            record.to_store, record.content = len(plan.added), b""
+        for start in range(0, len(plan.added), BATCH):
             # Worked out between the transactions, which leaves the tables a gap to write in.
-            batch = [_hidden(pad, import_id) for pad in plan.new[start : start + BATCH]]
+            batch = [_hidden(match, import_id) for match in plan.added[start : start + BATCH]]
             with _running(group_id, import_id) as record:
                 add_matches(group_id, batch)
                 record.stored = start + len(batch)
             if progress:
                 progress(record.stored, record.to_store)
         with _running(group_id, import_id) as record:
-            for hidden, visibility in (
-                (Visibility.HIDDEN, Visibility.SHOWN),
-                (Visibility.HIDDEN_BIN, Visibility.BIN),
-            ):
-                db.session.execute(
-                    _its_matches(import_id)
-                    .filter_by(visibility=hidden)
-                    .values(visibility=visibility)
-                )
-            record.stage, record.known = ImportStage.DONE, plan.known
+            _publish(record, plan)
+            add_house_rules(group_id, reading.house_rules)
+            record.headings, record.choices = reading.headings or None, reading.choices.to_json()
     except BaseException as error:
         _mark_failed(group_id, import_id, error)
         raise
     return record
 
 
-def undo_import(group_id: int, import_id: int) -> None:
-    """Cancel an import, or remove its matches. Those changed since go to the bin."""
-    with editing_group(group_id) as session:
-        record = find_owned(Import, group_id, import_id)
-        if record.stage not in (ImportStage.RUNNING, ImportStage.DONE):
-            return
-        record.stage, record.content = ImportStage.UNDONE, b""
-        logged = select(Change).where(Change.match_id == MatchRecord.id)
-        tapped = select(TapRecord).join(Draft).where(Draft.match_id == MatchRecord.id)
-        changed = logged.exists() | tapped.exists()
-        session.execute(
-            _its_matches(import_id).where(~changed).values(visibility=Visibility.HIDDEN)
+def _publish(record: Import, plan: ImportPlan) -> None:
+    its_matches = update(MatchRecord).filter_by(import_id=record.id)
+    for hidden, visibility in (
+        (Visibility.HIDDEN, Visibility.SHOWN),
+        (Visibility.HIDDEN_BIN, Visibility.BIN),
+    ):
+        db.session.execute(
+            its_matches.filter_by(visibility=hidden).values(visibility=visibility),
+            execution_options={"synchronize_session": False},
         )
-        session.execute(
-            _its_matches(import_id)
-            .where(changed)
-            .values(visibility=Visibility.BIN, imported_as=None, revision=MatchRecord.revision + 1)
-        )
-    _delete_hidden_matches(group_id)
+    move_matches(plan.replaced, Visibility.BIN, f"Replaced by a match in {record.filename}")
+    reason = f"Restored from the bin by {record.filename}"
+    move_matches(plan.restored, Visibility.SHOWN, reason, import_id=record.id)
+    earlier = [
+        {"import_id": record.id, "match_id": match_id, "replaced_by": plan.replaced.get(match_id)}
+        for match_id in (*plan.replaced, *plan.known)
+    ]
+    if earlier:
+        db.session.execute(insert(EarlierMatch), earlier)
+    record.stage, record.known, record.replaced = (
+        ImportStage.DONE,
+        len(plan.known),
+        len(plan.replaced),
+    )
+    record.stored += len(plan.restored)
 
 
 @contextmanager
@@ -196,12 +219,12 @@ def _running(group_id: int, import_id: int) -> Iterator[Import]:
         yield record
 
 
-def _hidden(pad: Pad, import_id: int) -> NewMatch:
+def _hidden(planned: PlannedMatch, import_id: int) -> NewMatch:
     return NewMatch.of(
-        pad,
-        visibility=Visibility.HIDDEN_BIN if pad.match.binned else Visibility.HIDDEN,
+        planned.pad,
+        visibility=Visibility.HIDDEN_BIN if planned.pad.match.binned else Visibility.HIDDEN,
         import_id=import_id,
-        imported_as=fingerprint(pad),
+        imported_as=planned.outline.fingerprint,
         touched_at=_LONG_AGO,  # so that tonight's match stays in front
     )
 
@@ -217,7 +240,7 @@ def _mark_failed(group_id: int, import_id: int, error: BaseException) -> None:
 
 
 def _delete_hidden_matches(group_id: int) -> None:
-    """Delete what failed and undone imports left hidden."""
+    """Delete what failed and cancelled imports left hidden."""
     ended = select(Import.id).where(
         Import.group_id == group_id, Import.stage.in_((ImportStage.FAILED, ImportStage.UNDONE))
     )
@@ -229,8 +252,3 @@ def _delete_hidden_matches(group_id: int) -> None:
             session.execute(delete(MatchRecord).where(MatchRecord.id.in_(match_ids)))
             delete_players_without_matches(group_id)
         time.sleep(PAUSE_SECONDS)
-
-
-def _its_matches(import_id: int) -> Update:
-    query = update(MatchRecord).filter_by(import_id=import_id)
-    return query.execution_options(synchronize_session=False)

@@ -1,10 +1,11 @@
 """What every change to a match has in common: its lock, its caches and its list of changes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import insert, select, update
 
 from companion.keypad.side import Side
 from companion.scoring.pad import Pad, score_match
@@ -16,9 +17,12 @@ from companion.storage.models import (
     Change,
     Draft,
     MatchRecord,
+    Visibility,
     dump_rules,
     now,
 )
+
+_IDS_IN_A_QUERY = 500
 
 
 def find_match(group_id: int, match_id: int, *, lock: bool = False) -> MatchRecord:
@@ -60,6 +64,19 @@ def notify_phones(record: MatchRecord) -> None:
 
 def log_change(record: MatchRecord, description: str, **details: Any) -> None:
     db.session.add(Change(match_id=record.id, description=description, **details))
+
+
+def move_matches(
+    match_ids: Iterable[int], visibility: Visibility, description: str, **columns: Any
+) -> None:
+    """Move many matches into the bin or out of it, under the group's lock."""
+    remaining = iter(match_ids)
+    while some := list(islice(remaining, _IDS_IN_A_QUERY)):
+        moved = update(MatchRecord).where(MatchRecord.id.in_(some))
+        revision = MatchRecord.revision + 1
+        db.session.execute(moved.values(visibility=visibility, revision=revision, **columns))
+        changes = [{"match_id": match_id, "description": description} for match_id in some]
+        db.session.execute(insert(Change), changes)
 
 
 def stored_deal(document: dict[str, Any]) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """A group's players."""
 
 from collections.abc import Iterable
+from itertools import count
 
 from sqlalchemy import ColumnElement, Select, delete, select, update
 
-from companion.scoring.match import check_seats, name_key
+from companion.scoring.match import LONGEST_NAME, check_seats, name_key
 from companion.scoring.wording import quoted
 from companion.services.errors import RefusedError, refusing
 from companion.services.groups import checked_name, editing_group, find_owned
@@ -54,7 +55,9 @@ def rename_player(group_id: int, player_id: int, name: str) -> None:
     with editing_group(group_id) as session:
         player = find_owned(Player, group_id, player_id)
         namesake = session.scalar(select(Player).filter_by(group_id=group_id, key=name_key(name)))
-        if namesake not in (None, player):
+        if namesake and namesake is not player and _is_only_in_the_bin(namesake):
+            _mark_as_binned(namesake)
+        elif namesake not in (None, player):
             raise RefusedError(
                 f"There is a player called {quoted(name)} already. "
                 "If they are one person, merge the two below."
@@ -72,14 +75,19 @@ def merge_players(group_id: int, player_id: int, into_id: int) -> None:
     with editing_group(group_id) as session:
         player, kept = (find_owned(Player, group_id, each) for each in (player_id, into_id))
         together = matches_of(player_id).intersect(matches_of(into_id))
-        if player is kept or session.scalar(together) is not None:
+        shared = select(MatchRecord.id).where(MatchRecord.id.in_(together))
+        if player is kept or session.scalar(shared.where(MatchRecord.visibility != Visibility.BIN)):
             raise RefusedError(
                 f"{player.name} and {kept.name} played in the same match, so they are two people."
             )
-        session.execute(update(Seat).filter_by(player_id=player_id).values(player_id=into_id))
         _merge_in_the_club(player, kept)
+        # A match in the bin may hold both. It keeps them apart, and stands in nobody's way.
+        apart = list(session.scalars(select(TeamRecord.id).where(TeamRecord.match_id.in_(shared))))
+        seats = update(Seat).filter_by(player_id=player_id).where(Seat.team_id.not_in(apart))
+        session.execute(seats.values(player_id=into_id))
         session.expire_all()
-        session.delete(player)
+        if not apart:
+            session.delete(player)
         _recheck_matches_of(into_id)
 
 
@@ -103,6 +111,21 @@ def _merge_in_the_club(player: Player, kept: Player) -> None:
     for column in (WishRecord.player_id, WishRecord.other_id):
         db.session.execute(update(WishRecord).where(column == player.id).values({column: kept.id}))
     db.session.execute(delete(WishRecord).filter_by(player_id=kept.id, other_id=kept.id))
+
+
+def _is_only_in_the_bin(player: Player) -> bool:
+    theirs = select(MatchRecord.visibility).where(MatchRecord.id.in_(matches_of(player.id)))
+    in_club = db.session.scalar(select(Player.id).where(Player.id == player.id, _is_of_the_club()))
+    return not in_club and set(db.session.scalars(theirs.distinct())) == {Visibility.BIN}
+
+
+def _mark_as_binned(player: Player) -> None:
+    """Free the name of a player whom no list shows."""
+    taken = set(db.session.scalars(select(Player.key).filter_by(group_id=player.group_id)))
+    marks = (f"(bin {number})" if number > 1 else "(bin)" for number in count(1))
+    names = (f"{player.name[: LONGEST_NAME - len(mark) - 1]} {mark}" for mark in marks)
+    set_name(player, next(name for name in names if name_key(name) not in taken))
+    db.session.flush()
 
 
 def _recheck_matches_of(player_id: int) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import secrets
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum, auto
 from functools import lru_cache
 from typing import Any
@@ -212,7 +212,7 @@ class EarlierMatch(Base):
 
     import_id: Mapped[int] = _parent("imports.id", primary_key=True)
     match_id: Mapped[int] = _parent("matches.id", primary_key=True, index=True)
-    is_replaced: Mapped[bool]
+    replaced_by: Mapped[str | None]  # the `imported_as` of the match that took its place
 
 
 class MatchRecord(HasRules, Base):
@@ -262,6 +262,12 @@ class MatchRecord(HasRules, Base):
     @property
     def is_in_play(self) -> bool:
         return self.status == Status.PLAYING and self.visibility == Visibility.SHOWN
+
+    @property
+    def is_old(self) -> bool:
+        """Whether nobody has played or scored it for weeks, as with one from an old sheet."""
+        since = now() - timedelta(weeks=4)
+        return self.touched_at < since and (self.played or date.min) < since.date()
 
     @property
     def labels(self) -> list[str]:

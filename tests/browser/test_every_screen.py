@@ -162,11 +162,13 @@ def record_book_screens(phone, server):
     yield "players", phone.go("/players")
     phone.go("/files").find("#file").set_input_files(CASES.parent / "sheets/row-per-deal.csv")
     phone.tap("Read the file")
-    phone.unfold("Correct the columns")
     yield "preview", phone
     phone.tap("Import 2 matches")
     phone.sees("Imported 2 matches")
     yield "imported", phone
+    phone.tap("Undo this import")
+    yield "undo-import", phone
+    yield "paper-pads", phone.go("/files/paper")
     yield "start-known", phone.go("/matches/new")
     phone.start_match()
     phone.start_match(("Eve", "Flo", "Ann", "Ben"))

@@ -209,7 +209,6 @@ def test_an_upload_is_previewed_corrected_filtered_and_undone(phone):
     phone.go("/files").find("#file").set_input_files(CASES.parent / "sheets/row-per-deal.csv")
     phone.tap("Read the file")
     phone.sees("North & South 5,380")
-    phone.unfold("Correct the columns")
     phone.page.get_by_label("Column F: Card points").select_option("ignore")
     phone.sees("North & South 2,500")
     phone.tap("Import 2 matches")
@@ -230,6 +229,7 @@ def test_an_upload_is_previewed_corrected_filtered_and_undone(phone):
     phone.sees("not known from totals alone")
 
     phone.go(import_page).tap("Undo this import")
+    phone.tap("Undo it")
     phone.sees("This import is undone")
     phone.go("/history").sees("Every match will be listed here")
 

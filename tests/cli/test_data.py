@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from datetime import date
+from pathlib import Path
 
 import pytest
 
@@ -104,3 +105,30 @@ def test_an_export_keeps_the_link_and_the_permissions_of_the_file_it_replaces(ru
     run(f"export --output {link}")
     assert (link.is_symlink(), file.stat().st_mode & 0o777) == (True, 0o600)
     assert file.read_text("utf-8") == run("export").out
+
+
+def test_a_question_names_the_flag_that_answers_it_and_is_asked_once(run):
+    sheet = "import tests/sheets/awkward/three-games-one-night-read-as-deals.csv"
+    asked = run(sheet)
+    assert (asked.status, asked.err.count("\n")) == (2, 1)
+    assert asked.err.endswith("Use --each-row deal or --each-row match.\n")
+    assert len(json.loads(run(f"{sheet} --dry-run --each-row deal").out)["matches"]) == 1
+    assert run(f"{sheet} --each-row match --skip-row 3").out == "Stored 2 matches.\n"
+    assert run(sheet).out == "Stored 1 match; 2 were there already.\n"
+
+
+def test_a_question_about_a_column_names_its_letter(run, tmp_path):
+    (sheet := tmp_path / "sheet.csv").write_text(
+        "Deal,Team,Score,Bonus\n1,Ann,500,100\n1,Ben,150,300\n"
+    )
+    assert "--column D=score, --column D=penalty or" in run(f"import {sheet}").err
+    read = json.loads(run(f"import {sheet} --dry-run --column D=score").out)
+    assert read["matches"][0]["deals"][0]["teams"] == [{"total": 600}, {"total": 450}]
+
+
+def test_a_mended_sheet_replaces_what_it_gave_before(run, tmp_path):
+    run("import tests/sheets/pad.csv")
+    mended = tmp_path / "pad.csv"
+    mended.write_text(Path("tests/sheets/pad.csv").read_text().replace("-310", "-315"))
+    assert run(f"import {mended} --changed keep").out.startswith("Stored 0 matches;")
+    assert "1 in place of earlier ones" in run(f"import {mended}").out

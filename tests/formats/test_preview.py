@@ -9,8 +9,8 @@ from companion.formats.files import read_file
 from companion.formats.preview import MOST_REMARKS, Choices, Role
 
 
-def read(text, **choices):
-    return read_file(text.replace("|", "\n").encode(), Choices(**choices))
+def read(text, roles=(), **answers):
+    return read_file(text.replace("|", "\n").encode(), Choices(answers, dict(roles)))
 
 
 def dated(*dates):
@@ -57,14 +57,13 @@ def test_a_wrong_cell_is_named_and_the_columns_stay(sample, name, old, new, erro
         ("Round,Ann|1,500|2,600", "two teams or more"),
         ("Round,Book points,Card points|1,500,150|2,600,250", "No column names the teams"),
         (",Ann,Ben|Round 1,,|Clean books,2,1|Cards,920,505", "Row 3: “Clean books” counts books"),
-        ("Round,Ann,Ben,,Round,Cal,Dot|1,500,150,,1,600,250", "side by side"),
         ("Round,Ann,Ann|1,500,150|2,600,250", "“Ann” heads two columns"),
         ("Deal,Team,Books,Card points|1,Ann,2,500|1,Ben,1,150", "“Books” counts books"),
         ("Ann,Ben" + "".join(f"|{n}05,150" for n in range(1, 14)), "at most 12 deals"),
     ],
 )
 def test_a_sheet_that_makes_no_sense_says_why(text, error):
-    assert error in read(text).errors[0]
+    assert error in read(text, **{"each-row": "deal"}).errors[0]
 
 
 def test_a_wrong_total_is_pointed_out_but_blocks_nothing(sample):
@@ -99,31 +98,31 @@ def test_a_flood_of_errors_is_cut_short():
 
 def test_ambiguous_dates_are_asked_about():
     reading = read(dated("3/4/2026"))
-    assert reading.asks_day_first
+    assert [question.key for question in reading.open_questions] == ["first"]
     assert reading.errors[0].startswith("Row 2, column A: “3/4/2026” may be March 4 or 3 April.")
 
 
-@pytest.mark.parametrize(("day_first", "month"), [(True, 4), (False, 3)])
-def test_the_answer_settles_the_dates(day_first, month):
-    reading = read(dated("3/4/2026"), day_first=day_first)
-    assert (reading.errors, reading.asks_day_first) == ((), True)
+@pytest.mark.parametrize(("first", "month"), [("day", 4), ("month", 3)])
+def test_the_answer_settles_the_dates(first, month):
+    reading = read(dated("3/4/2026"), first=first)
+    assert (reading.errors, reading.questions[0].answer) == ((), first)
     assert reading.matches[0].played.month == month
 
 
 @pytest.mark.parametrize(("later", "month"), [("21/4/2026", 4), ("3/21/2026", 3)])
 def test_one_plain_date_settles_the_others(later, month):
     reading = read(dated("3/4/2026", later))
-    assert (reading.errors, reading.asks_day_first) == ((), False)
+    assert reading.errors == reading.questions == ()
     assert reading.matches[0].played.month == month
 
 
 def test_a_date_that_goes_against_the_answer_is_named():
-    [error] = read(dated("3/4/2026", "13/6/2026"), day_first=False).errors
+    [error] = read(dated("3/4/2026", "13/6/2026"), first="month").errors
     assert error == "Row 4, column A: “13/6/2026” has the day first, though you said the month."
 
 
 def test_dates_in_both_orders_settle_nothing():
-    assert read(dated("3/4/2026", "21/4/2026", "4/22/2026")).asks_day_first
+    assert read(dated("3/4/2026", "21/4/2026", "4/22/2026")).open_questions
 
 
 def test_the_date_of_a_title_is_not_given_to_a_list_of_matches(sample):
@@ -158,7 +157,8 @@ def test_a_sheet_with_unknown_headings_can_be_put_right():
 @pytest.mark.parametrize("name", ["pad", "row-per-team", "row-per-deal"])
 def test_confirming_the_guesses_changes_nothing(sample, name):
     guessed = read(sample(name))
-    assert read(sample(name), roles={c.key: c.role for c in guessed.columns}) == guessed
+    confirmed = read(sample(name), roles={c.key: c.role for c in guessed.columns})
+    assert (confirmed.matches, confirmed.tables) == (guessed.matches, guessed.tables)
 
 
 def test_every_role_has_its_own_label():

@@ -9,7 +9,7 @@ import pytest
 from companion.formats import reading
 from companion.formats.files import MEDIA_TYPES, read_file, write_file
 from companion.formats.reading import UnreadableError, decode, read_json
-from companion.formats.score_sheets import reader
+from companion.formats.score_sheets import kinds
 from companion.scoring.match import Match
 from tests.support.cards import PAIRS
 from tests.support.workbooks import PAD, edited, unzipped, with_shared_strings
@@ -111,7 +111,7 @@ def test_limit_of_worksheets(monkeypatch, workbook):
 
 def test_limit_of_kinds_of_table(monkeypatch):
     content = PAD_CSV + PAD_CSV.replace(b"Round", b"Hand")
-    assert_limit(monkeypatch, "MOST_TABLE_KINDS", 2, content, "kinds of table", module=reader)
+    assert_limit(monkeypatch, "MOST_TABLE_KINDS", 2, content, "kinds of table", module=kinds)
 
 
 def test_brackets_nested_to_any_depth_are_refused():

@@ -14,7 +14,8 @@ from companion.services import deals, history
 from companion.services.drafts import find_deal
 from companion.services.groups import all_groups
 from companion.services.house_rules import find_rules
-from companion.services.imports import past_imports, undo_import
+from companion.services.import_undo import undo_import
+from companion.services.imports import past_imports
 from companion.services.match_editing import find_match
 from companion.storage.backups import restore_backup
 from tests.support.app import Visitor, draft_of, tap
@@ -102,7 +103,7 @@ def test_an_import_is_whole_and_can_be_undone(opened):
         [[75, -20], [10, -20]],
     )
     undo_import(CLUB, imported.id)
-    assert list(history.every_match(CLUB)) == []
+    assert [match.binned for match in history.every_match(CLUB)] == [True, True]
 
 
 def test_its_pages_show(opened):

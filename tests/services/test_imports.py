@@ -103,18 +103,11 @@ def test_one_refused_deal_stops_the_whole_import(group_id):
 
 def test_a_running_import_can_be_cancelled(group_id):
     def cancel(*_):
-        imports.undo_import(group_id, imports.past_imports(group_id)[0].id)
+        imports.cancel_import(group_id, imports.past_imports(group_id)[0].id)
 
     with pytest.raises(RefusedError, match="cancelled"):
         imports.import_at_once(group_id, "season", PADS, cancel)
     assert db.session.query(MatchRecord).count() == 0
-
-
-def test_undoing_an_import_bins_what_was_changed_and_removes_the_rest(group_id):
-    changed, *_ = store(group_id, *SEASON)
-    matches.set_abandoned(group_id, changed, abandoned=True)
-    imports.undo_import(group_id, imports.past_imports(group_id)[0].id)
-    assert [(m.binned, m.abandoned) for m in history.every_match(group_id)] == [(True, True)]
 
 
 def test_a_second_import_waits_as_long_as_the_first_is_alive(group_id):

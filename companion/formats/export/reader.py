@@ -12,8 +12,8 @@ from companion.formats.cells import as_number, read_integer, read_text, read_tic
 from companion.formats.dates import DateReader, WrittenDate
 from companion.formats.export.rows import BOOK_HEADINGS, Heading
 from companion.formats.grid import CellError, Row, Sheet
-from companion.formats.match_json import implies_final_totals, read_substitutes
-from companion.formats.preview import Choices, Findings, Reading
+from companion.formats.match_json import HouseRules, implies_final_totals, read_substitutes
+from companion.formats.preview import Findings, Reading
 from companion.formats.reading import LARGEST_COUNT, LONGEST_CARDS
 from companion.formats.score_sheets.headings import is_total_label, plain_words
 from companion.scoring.cards import Cards, parse_cards
@@ -64,16 +64,17 @@ class ExportRow:
         return self.source.read(self.columns[heading], parse) if self.text(heading) else None
 
 
-def read_export(sheets: Sequence[Sheet], choices: Choices, findings: Findings) -> Reading | None:
+def read_export(sheets: Sequence[Sheet], findings: Findings) -> Reading | None:
     """The matches of an export, or None if no worksheet is one."""
     headers = [_find_header(rows) for rows in sheets]
     if not any(headers):
         return None
-    date_reader = DateReader(choices.day_first)
+    date_reader = DateReader(findings.choices.day_first)
     groups: list[list[ExportRow]] = []
     for rows, header in zip(sheets, headers, strict=True):
         if header:
             groups += _group_by_match(rows, *header, findings)
+            _read_house_rules(rows[header[0] :], header[1].get(Heading.HOUSE_RULES), findings)
         else:
             findings.skipped.add(f"Worksheet {quoted(rows[0].worksheet)} is not of the export.")
     reading.check_count(len(groups), reading.MOST_MATCHES, "matches")
@@ -116,10 +117,10 @@ def _group_by_match(
             findings.skip(row, "repeats the header")
         elif (number := as_number(match)) is not None:
             groups[number].append(export_row)
-        elif not export_row.text(Heading.TEAM) or is_total_label(match):
-            findings.skip(row, "is no team’s deal")
-        else:
+        elif export_row.text(Heading.TEAM) and not is_total_label(match):
             findings.errors.add(export_row.error(Heading.MATCH, "The match needs a number."))
+        elif not export_row.text(Heading.HOUSE_RULES):
+            findings.skip(row, "is no team’s deal")
     return [groups[number] for number in sorted(groups)]
 
 
@@ -192,6 +193,15 @@ def _ticked_team(rows: list[ExportRow], heading: Heading, teams: dict[str, Team]
     if len(ticked) > 1:
         raise [*ticked.values()][1].error(heading, "Only one team of a match can have this.")
     return next((list(teams).index(key) for key in ticked), None)
+
+
+def _read_house_rules(rows: Sheet, column: int | None, findings: Findings) -> None:
+    for row in rows:
+        if (text := row.cell(column)) not in ("", rows[0].cell(column)):
+            try:
+                findings.house_rules.append(HouseRules.from_json(reading.parse_json(text)))
+            except ValueError as error:
+                findings.errors.add(CellError(row, column, error))
 
 
 def _parse_substitutes(text: str) -> tuple[Substitute, ...]:

@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from enum import StrEnum
+from itertools import zip_longest
 
-from companion.formats.match_json import exported_deal, stated_final_totals
+from companion.formats.match_json import HouseRules, exported_deal, stated_final_totals
 from companion.scoring.cards import NATURALS, format_cards
 from companion.scoring.entry import Entry, Tally
 from companion.scoring.match import Match
@@ -52,6 +53,7 @@ class Heading(StrEnum):
     SUBSTITUTES = "Substitutes"
     CONCEDED = "Conceded"
     WON_THE_TIE = "Won the tie"
+    HOUSE_RULES = "House rules"
 
 
 BOOK_HEADINGS = {CLEAN: Heading.CLEAN_BOOKS, DIRTY: Heading.DIRTY_BOOKS, WILD: Heading.WILD_BOOKS}
@@ -60,13 +62,17 @@ _YES_OR_NO: dict[bool | None, str] = {True: "yes", False: "no"}
 _Cells = dict[Heading, object]
 
 
-def export_rows(matches: Iterable[Match]) -> Iterator[list[object]]:
-    """The header, then the rows. A blank cell is None."""
+def export_rows(
+    matches: Iterable[Match], house_rules: Iterable[HouseRules] = ()
+) -> Iterator[list[object]]:
+    """The header, then the rows. A blank cell is None. House rules go down their own column."""
     headings = list(Heading)
     yield list(headings)
-    for number, match in enumerate(matches, 1):
-        for cells in _match_rows(number, match):
-            yield [cells.get(heading) for heading in headings]
+    rows = (row for number, match in enumerate(matches, 1) for row in _match_rows(number, match))
+    for row, saved in zip_longest(rows, house_rules):
+        cells = row or {}
+        cells[Heading.HOUSE_RULES] = saved and json.dumps(saved.to_json(), ensure_ascii=False)
+        yield [cells.get(heading) for heading in headings]
 
 
 def _match_rows(number: int, match: Match) -> list[_Cells]:

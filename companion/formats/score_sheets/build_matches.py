@@ -1,102 +1,97 @@
-"""Completes partial matches: checks for gaps, compares the totals and chooses the rules."""
+"""Makes a match of each partial one: its teams, its deals and who went out."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
-from companion.formats.dates import DateReader
+from companion.formats.cells import read_players, read_tick
 from companion.formats.grid import CellError
-from companion.formats.match_json import FINAL_TOTALS
-from companion.formats.preview import Findings
+from companion.formats.preview import Findings, Topic
 from companion.formats.reading import LARGEST_SCORE
-from companion.formats.score_sheets.group_rows import (
-    PartialMatch,
-    StatedTotal,
-    TeamScores,
-    team_key,
-)
+from companion.formats.score_sheets.group_rows import Figure, PartialMatch, team_key
+from companion.formats.score_sheets.headings import split_side
+from companion.formats.score_sheets.layout import WHO_WENT_OUT
+from companion.formats.score_sheets.totals import BYE, TeamResult
 from companion.scoring.entry import Entry
-from companion.scoring.match import LONGEST_NOTE, Deal, Match, check_seats
-from companion.scoring.rules import STANDARD, Rules
-from companion.scoring.settings import read_rules
-from companion.scoring.wording import counted, points, quoted
-
-_STANDARD_DEALS = len(STANDARD.minimums)
-_SHORT_MATCH = 3
-_TEAMS_AT_TWO_TABLES = 4
+from companion.scoring.match import Deal, Match, Substitute, Team, check_seats, name_key
+from companion.scoring.rules import STANDARD
+from companion.scoring.wording import listed, quoted
 
 
 def build_matches(
-    partials: Sequence[PartialMatch], date_reader: DateReader, findings: Findings
-) -> list[Match]:
-    read = []
-    for partial in partials:
-        try:
-            if not partial.has_wrong_cell and (match := _match(partial, findings)):
-                read.append((partial, replace(match, played=date_reader.resolve(partial.date))))
-        except CellError as error:
-            findings.errors.add(error)
-    by_deal = [(partial, match) for partial, match in read if not partial.has_only_totals]
-    usual = _usual_length(
-        [len(m.deals) for _, m in by_deal], [_deals_with_room(p) for p, _ in by_deal]
-    )
-    matches = [_with_rules(match, partial, usual) for partial, match in read]
-    _describe_lengths(matches, findings)
-    return matches
-
-
-def _match(partial: PartialMatch, findings: Findings) -> Match | None:
-    _use_totals_without_deals(partial)
-    playing = [scored for scored in partial.teams.values() if scored.scores]
-    if not playing:
-        findings.skipped.add(f"{partial.row.place()}: The match that starts here has no scores.")
-        return None
-    for scored in partial.teams.values():
-        if not scored.scores:
-            if len(playing) == 1 or any(stated.points for stated in scored.stated_totals):
-                raise _blank_score(scored, min(playing[0].scores))
-            if scored.row is not partial.row:
-                findings.skip(scored.row, "has no scores, so that team sat the match out")
-    _check_teams(partial, playing, findings)
-    deals = range(1, max(max(scored.scores) for scored in playing) + 1)
-    outs = _who_went_out(partial, playing)
-    match = Match(
-        tuple(scored.team for scored in playing),
-        tuple(
-            Deal(tuple(_entry(scored, deal, outs.get(deal) is scored) for scored in playing))
-            for deal in deals
-        ),
-        note="; ".join(filter(None, partial.notes)),
-    )
-    if len(match.note) > LONGEST_NOTE:
-        reason = f"The notes of this match are longer than {LONGEST_NOTE:,} letters."
-        raise CellError(partial.row, None, reason)
-    for scored in playing:
-        if scored.blanks.keys() & scored.scores.keys():
-            findings.notes.add("Where only a part of a score is blank, the other parts count.")
-        for stated in scored.stated_totals:
-            _compare(stated, scored, findings)
-    return match
-
-
-def _use_totals_without_deals(partial: PartialMatch) -> None:
-    """Take the stated totals as the scores of a match that has no deals, among others that do."""
-    playing = partial.teams.values()
-    if any(scored.scores for scored in playing):
+    partial: PartialMatch, teams: list[TeamResult], findings: Findings
+) -> Iterator[Match]:
+    """The match, or several where the user says that its teams sat at several tables."""
+    if not any(any(team.scores.values()) for team in teams):
+        for team in teams:  # only the totals are known, among matches with deals
+            team.scores = {1: team.totals[-1][1]} if team.totals and team.totals[-1][1] else {}
+        partial.is_final_totals = True
+    playing = _join_partners([team for team in teams if team.scores], teams, findings)
+    if len(playing) > 2:
+        playing = [team for team in playing if any(team.scores.values())]
+    has_bye = any(BYE.fullmatch(text) for line in partial.lines for text in line.row.cells)
+    playing = [team for team in playing if not BYE.fullmatch(team.team.label)]
+    if not playing or (has_bye and len(playing) == 1):
+        findings.skip(partial.row, "is a bye" if playing else "starts a match without scores")
         return
-    for scored in playing:
-        if scored.stated_totals and scored.stated_totals[-1].points:
-            scored.scores, scored.blanks, scored.stated_totals = (
-                {1: scored.stated_totals[-1].points},
-                {},
-                [],
-            )
-            partial.has_only_totals = True
+    for team in teams:
+        if not team.scores and (len(playing) == 1 or any(n for _, n, _ in team.totals)):
+            raise _blank_score(team, min(playing[0].scores))
+    size = len(playing)
+    in_rows = size >= 4 and playing[0].source.row is not playing[-1].source.row
+    are_alone = size <= 6 and all(len(each.team.players) == 1 for each in playing)
+    if in_rows and not (are_alone and _says_players(partial)):
+        text = f"{partial.row.place()}: {size} teams follow. How many played in each match?"
+        sizes = {str(n): f"{n} teams" for n in (2, 3) if size % n == 0}
+        answer = findings.ask(Topic.TEAMS, text, **sizes, all="All of them together")
+        size = size if answer == "all" else int(answer or next(iter(sizes), size))
+    for start in range(0, len(playing), size):
+        yield _match(partial, playing[start : start + size], findings)
 
 
-def _check_teams(partial: PartialMatch, playing: Sequence[TeamScores], findings: Findings) -> None:
-    teams = [scored.team for scored in playing]
+def _says_players(partial: PartialMatch) -> bool:
+    line = partial.lines[0]
+    return (
+        bool(line.number or line.place) or "team" not in " ".join(line.table.header.cells).lower()
+    )
+
+
+def _join_partners(
+    playing: list[TeamResult], everyone: list[TeamResult], findings: Findings
+) -> list[TeamResult]:
+    """Make teams of players who are listed one by one: by their team's name, or equal scores."""
+    groups: dict[object, list[TeamResult]] = defaultdict(list)
+    if all(each.team.name for each in everyone):
+        for each in everyone:
+            groups[name_key(each.team.name)].append(each)
+    elif all(len(each.team.players) == 1 for each in playing):
+        for each in playing:
+            groups[tuple(each.scores.items())].append(each)
+        if len(groups) < 2 or any(len(group) == 1 for group in groups.values()):
+            return playing
+    joined = []
+    for group in groups.values():
+        scoring = [each for each in group if each.scores]
+        if any(each.scores != scoring[0].scores for each in scoring):
+            names = listed(each.team.players[0] for each in scoring)
+            text = f"{scoring[0].source.row.place()}: Partners {names} have different scores. Why?"
+            if (
+                findings.ask(Topic.PARTNERS, text, add="They add up", alone="Each played alone")
+                != "add"
+            ):
+                return [replace(each, team=Team(each.team.players)) for each in playing]
+            scoring[0].scores = {
+                d: sum(each.scores.get(d, 0) for each in scoring) for d in scoring[0].scores
+            }
+        team = Team(
+            tuple(player for each in group for player in each.team.players), group[0].team.name
+        )
+        joined += [replace(first, team=team) for first in scoring[:1]]
+    return joined or playing
+
+
+def _match(partial: PartialMatch, playing: Sequence[TeamResult], findings: Findings) -> Match:
+    teams = [_final_team(each, findings) for each in playing]
     if len(teams) == 1:
         reason = f"{teams[0].label} has no opponents. Check the names, dates and match numbers."
         raise CellError(partial.row, None, reason)
@@ -104,103 +99,92 @@ def _check_teams(partial: PartialMatch, playing: Sequence[TeamScores], findings:
         check_seats(teams, STANDARD)
     except ValueError as error:
         raise CellError(partial.row, None, error) from None
-    in_rows = playing[0].row is not playing[1].row
-    if in_rows and len(teams) >= _TEAMS_AT_TWO_TABLES and not partial.number:
-        findings.notes.add(
-            "Four teams or more with nothing between them were read as one match. "
-            "If they sat at two tables, add a column that numbers the matches."
-        )
+    # Formulas show 0 for deals that were never played.
+    last = max((deal for each in playing for deal, n in each.scores.items() if n), default=1)
+    outs = {} if partial.is_final_totals else _who_went_out(playing)
+    deals = (
+        Deal(tuple(_entry(each, deal, outs.get(deal) is each) for each in playing))
+        for deal in range(1, last + 1)
+    )
+    return Match(tuple(teams), tuple(deals), final_totals_only=partial.is_final_totals)
 
 
-def _who_went_out(partial: PartialMatch, playing: Sequence[TeamScores]) -> dict[int, TeamScores]:
-    outs: dict[int, TeamScores] = {}
-    for (row, column), deal, players in partial.outs:
-        named = (
-            scored
-            for scored in playing
-            if players <= team_key(scored.team) or players == {scored.team.name.casefold()}
-        )
-        scored = next(named, None)
-        if scored is None:
-            reason = f"{quoted(row.cell(column))} does not say which team went out."
-            raise CellError(row, column, reason)
-        if outs.setdefault(deal, scored) is not scored:
-            raise CellError(row, column, f"Two teams went out in deal {deal}. Only one can.")
+def _final_team(result: TeamResult, findings: Findings) -> Team:
+    """The team with its substitutes, and without a name that is only a mark such as 'A'."""
+    team = result.team
+    lineup = list(map(name_key, team.players))
+    for deal, changed, row in result.source.changes:
+        new = next(player for player in changed.players if name_key(player) not in lineup)
+        seat = next(i for i, key in enumerate(lineup) if key not in team_key(changed))
+        old = quoted(team.lineup(deal)[seat])
+        text = f"{row.place()}: {quoted(new)} stands in place of {old}. Who is that?"
+        if (
+            findings.ask(Topic.NEW_NAME, text, substitute="A substitute", same="The same player")
+            != "same"
+        ):
+            team = replace(team, substitutes=(*team.substitutes, Substitute(new, deal, seat)))
+        lineup[seat] = name_key(new)
+    is_mark = team.name and (
+        team.name.isdecimal() or (split_side(team.name)[0] and not split_side(team.name)[1])
+    )
+    if is_mark or (team.name and name_key(team.name) == name_key(Team(team.players).label)):
+        return replace(team, name="")
+    return team
+
+
+def _who_went_out(playing: Sequence[TeamResult]) -> dict[int, TeamResult]:
+    outs: dict[int, TeamResult] = {}
+    for own in playing:
+        for deal, figure in own.outs:
+            row, column = figure.row, figure.column
+            if (team := _team_that_went_out(figure, own, playing)) and outs.setdefault(
+                deal, team
+            ) is not team:
+                raise CellError(row, column, f"Two teams went out in deal {deal}. Only one can.")
     return outs
 
 
-def _entry(scored: TeamScores, deal: int, went_out: bool) -> Entry:
-    if deal not in scored.scores:
-        raise _blank_score(scored, deal)
-    if abs(scored.scores[deal]) > LARGEST_SCORE:
-        raise CellError(scored.row, None, f"Deal {deal} comes to over {LARGEST_SCORE:,} points.")
-    return Entry(total=scored.scores[deal], went_out=went_out)
+def _team_that_went_out(
+    figure: Figure, own: TeamResult, playing: Sequence[TeamResult]
+) -> TeamResult | None:
+    """A tick stands for the team in whose place it is. Other text names a team or a player."""
+    try:
+        if not read_tick(figure.text):
+            return None
+        if figure.part != WHO_WENT_OUT:
+            return own
+    except ValueError:
+        pass
+    named, side = (
+        team_key(Team(figure.row.read(figure.column, read_players))),
+        split_side(f"T {figure.text}")[0],
+    )
+    for each in playing:
+        if named <= team_key(each.team) or named == {name_key(each.team.name)}:
+            return each
+    if figure.part == WHO_WENT_OUT and side.isdecimal() and int(side) <= len(playing):
+        return playing[int(side) - 1]
+    raise CellError(
+        figure.row, figure.column, f"{quoted(figure.text)} does not say which team went out."
+    )
 
 
-def _blank_score(scored: TeamScores, deal: int) -> CellError:
-    missing = f"{scored.team.label} has no score for deal {deal}."
-    if deal in scored.blanks:
-        return CellError(*scored.blanks[deal], f"{missing} A blank is not 0, so fill it in.")
-    return CellError(scored.row, None, f"{missing} Is the deal left out, or a name misspelt?")
-
-
-def _compare(stated: StatedTotal, scored: TeamScores, findings: Findings) -> None:
-    scores, last = scored.scores, stated.deal
-    sums = [sum(score for deal, score in scores.items() if last is None or deal <= last)]
-    if stated.may_be_deal and last:
-        sums.append(scores.get(last, 0))
-    if stated.may_be_match:
-        sums.append(sum(scores.values()))
-    if stated.points not in sums:
-        nearest = min(sums, key=lambda total: abs(total - stated.points))
-        row, column = stated.cell
-        findings.differences.add(
-            f"{row.place(column)}: The sheet has {points(stated.points)} for {scored.team.label}, "
-            f"but the scores add up to {points(nearest)}."
+def _entry(result: TeamResult, deal: int, went_out: bool) -> Entry:
+    if deal not in result.scores:
+        raise _blank_score(result, deal)
+    if abs(result.scores[deal]) > LARGEST_SCORE:
+        raise CellError(
+            result.source.row, None, f"Deal {deal} comes to over {LARGEST_SCORE:,} points."
         )
+    return Entry(total=result.scores[deal], went_out=went_out)
 
 
-def _deals_with_room(partial: PartialMatch) -> int:
-    """How many deals the sheet has room for, played or not."""
-    return max(scored.last_deal for scored in partial.teams.values())
-
-
-def _usual_length(played: Sequence[int], laid_out: Sequence[int]) -> int:
-    """How many deals make a match for these people."""
-    room = max(laid_out, default=0)
-    lengths = Counter(played)
-    commonest = max(lengths, key=lambda length: (lengths[length], length), default=0)
-    if lengths[commonest] < 2:  # no habit shows
-        return max(room, _STANDARD_DEALS)
-    return commonest if commonest == room == _SHORT_MATCH else max(commonest, _STANDARD_DEALS)
-
-
-def _with_rules(match: Match, partial: PartialMatch, usual: int) -> Match:
-    if partial.has_only_totals:
-        return replace(match, rules=_rules_for(1), rules_name=FINAL_TOTALS, final_totals_only=True)
-    if len(match.deals) == _deals_with_room(partial) == _STANDARD_DEALS:
-        return match
-    return replace(match, rules=_rules_for(max(len(match.deals), usual)))
-
-
-@cache
-def _rules_for(deals: int) -> Rules:
-    """The standard rules for this many deals, with the last minimum for any further ones."""
-    minimums = [*STANDARD.minimums, *STANDARD.minimums[-1:] * deals]
-    return read_rules({"minimums": minimums[:deals]})
-
-
-def _describe_lengths(matches: Sequence[Match], findings: Findings) -> None:
-    lengths = Counter(len(match.rules.minimums) for match in matches)
-    for deals, count in sorted(lengths.items()):
-        these = counted(count, "match", "matches")
-        if deals == 1:
-            findings.notes.add(
-                f"Only the final totals are known of {these}. Each is kept as a single deal, "
-                f"under rules named “{FINAL_TOTALS}”."
-            )
-        elif deals != _STANDARD_DEALS:
-            findings.notes.add(f"Rules with {deals} deals were given to {these}.")
-    if count := sum(len(match.deals) < len(match.rules.minimums) for match in matches):
-        these = counted(count, "match stops", "matches stop")
-        findings.notes.add(f"{these} before the last deal, and will be kept as unfinished.")
+def _blank_score(result: TeamResult, deal: int) -> CellError:
+    missing = f"{result.team.label} has no score for deal {deal}."
+    if figures := result.source.deals.get(deal):
+        return CellError(
+            figures[0].row, figures[0].column, f"{missing} A blank is not 0, so fill it in."
+        )
+    return CellError(
+        result.source.row, None, f"{missing} Is the deal left out, or a name misspelt?"
+    )

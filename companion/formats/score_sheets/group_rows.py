@@ -1,168 +1,227 @@
-"""Groups rows into partial matches, which keep the place of every score until it is checked."""
+"""Groups lines into partial matches, which keep the place of every figure until it is checked."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from statistics import median_low
 from typing import NamedTuple
 
 from companion.formats import reading
+from companion.formats.cells import as_number
 from companion.formats.dates import WrittenDate
 from companion.formats.grid import CellError, Row
+from companion.formats.preview import TOTALS, Role
+from companion.formats.score_sheets.headings import deal_label, heading_role, plain_role
+from companion.formats.score_sheets.layout import Layout
+from companion.formats.score_sheets.lines import Line
+from companion.formats.score_sheets.reshape import USUAL_DEAL, USUAL_MATCH
 from companion.scoring.match import Team, name_key
+from companion.scoring.settings import MOST_DEALS
 
 _MOST_TEAMS = 50  # a club may list all its members, with blanks for those who sat out
-
-Cell = tuple[Row, int]
-Slot = tuple[int, str]  # a deal, and the part of its score where each part has a row
+_LINES_TO_JUDGE_BY = 2000
 
 
-class StatedTotal(NamedTuple):
-    """One of the sheet's own totals. Sheets seldom say what exactly a "Total" sums up."""
+class Figure(NamedTuple):
+    part: str
+    row: Row
+    column: int
 
-    cell: Cell
-    points: int
-    deal: int | None  # the last one that it covers; None for the whole match
-    may_be_deal: bool = False  # that deal's score alone
-    may_be_match: bool = False
-
-
-class WentOut(NamedTuple):
-    cell: Cell
-    deal: int
-    players: frozenset[str]  # one or all of a team, as in `team_key`
+    @property
+    def text(self) -> str:
+        return self.row.cell(self.column)
 
 
-@dataclass
+@dataclass(eq=False)
 class TeamScores:
-    """One team's scores in a partial match, with the blanks and the totals beside them."""
+    """One team's figures in a partial match, blank ones too, by deal."""
 
     team: Team
     row: Row
-    slots: set[Slot] = field(default_factory=set)  # blank ones too
-    first_deal: int = 0  # the one told first, even where the newest rows are on top
+    deals: dict[int, list[Figure]] = field(default_factory=dict)
+    told: set[tuple[int, str]] = field(default_factory=set)  # each line's deal and part
+    changes: list[tuple[int, Team, Row]] = field(default_factory=list)  # of players, by deal
     last_deal: int = 0
-    scores: dict[int, int] = field(default_factory=dict)
-    blanks: dict[int, Cell] = field(default_factory=dict)
-    stated_totals: list[StatedTotal] = field(default_factory=list)
-
-    def add_slots(self, slots: Sequence[Slot]) -> None:
-        self.slots.update(slots)
-        self.first_deal = self.first_deal or slots[0][0]
-        self.last_deal = max(self.last_deal, max(slots)[0])
 
 
-@dataclass
+@dataclass(eq=False)
 class PartialMatch:
-    row: Row
-    number: str = ""
-    date: WrittenDate | None = None
+    lines: list[Line]
+    is_final_totals: bool
     teams: dict[frozenset[str], TeamScores] = field(default_factory=dict)
-    outs: list[WentOut] = field(default_factory=list)
-    notes: dict[str, None] = field(default_factory=dict)
-    has_only_totals: bool = False
-    has_wrong_cell: bool = False
+    error: CellError | None = None
 
-    def scores_of(self, team: Team, row: Row) -> TeamScores:
+    @property
+    def row(self) -> Row:
+        return self.lines[0].row
+
+    @property
+    def date(self) -> WrittenDate | None:
+        return next((line.date for line in self.lines if line.date), None)
+
+    @property
+    def length(self) -> int:
+        return max(len(scores.deals) for scores in self.teams.values())
+
+    def find(self, team: Team, deal: int | None) -> TeamScores | None:
+        """A team's scores, also once one of its players has made way for somebody new."""
         key = team_key(team)
-        if key not in self.teams:
-            if len(self.teams) == _MOST_TEAMS:
-                raise CellError(row, None, "There are far too many teams for one match.")
-            self.teams[key] = TeamScores(team, row)
-        return self.teams[key]
+        if key in self.teams or not deal:
+            return self.teams.get(key)
+        new = key.difference(*self.teams)
+        alike = (s for k, s in self.teams.items() if len(k) == len(key) > 1 and key - k == new)
+        return next((s for s in alike if len(new) == 1 and s.last_deal == deal - 1), None)
 
-    def admits(self, teams: Sequence[Team]) -> bool:
-        """Whether these teams can be of this match: nobody changes partners halfway."""
-        keys = [team_key(team) for team in teams]
-        if len(keys) > 1:
-            return set(keys) == self.teams.keys()
-        return keys[0] in self.teams or all(map(keys[0].isdisjoint, self.teams))
-
-    def has_any(self, team: Team, slots: Collection[Slot]) -> bool:
-        scored = self.teams.get(team_key(team))
-        return scored is not None and not scored.slots.isdisjoint(slots)
-
-    def last_deal(self, team: Team) -> int:
-        scored = self.teams.get(team_key(team))
-        return scored.last_deal if scored else 0
+    def admits(self, line: Line) -> bool:
+        """Whether a line's teams can be of this match: nobody changes sides halfway."""
+        if all(self.find(team, line.deal) for team, _ in line.teams):
+            return True
+        return len(line.teams) == 1 and all(map(team_key(line.teams[0][0]).isdisjoint, self.teams))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def team_key(team: Team) -> frozenset[str]:
     """A team's identity, which is the same for 'Ann & Ben' and 'ben/ann'."""
     return frozenset(map(name_key, team.players))
 
 
-class RowDetails(NamedTuple):
-    """What a row says about its match."""
-
-    date: WrittenDate | None
-    number: str
-    teams: Sequence[Team]
-    slots: Sequence[Slot]  # none where deals are only counted off
-    deal: int | None  # where the row names one
-
-
-class RowGrouper:
-    def __init__(self) -> None:
-        self.partials: list[PartialMatch] = []
-        self.current: PartialMatch | None = None
-        self._by_name: dict[tuple[WrittenDate | None, str], PartialMatch] = {}
-        self._has_ended = False
-
-    def end_match(self) -> None:
-        """End the match at a header or a gap, unless the next row plainly goes on with it."""
-        self._has_ended = True
-        self._by_name.clear()
-
-    def match_for(self, row: Row, details: RowDetails) -> PartialMatch:
-        partial = self._candidate(details)
-        if partial and partial.has_any(details.teams[0], details.slots):
-            if partial is self.current and _is_repeated_by_mistake(partial, details):
-                partial.has_wrong_cell = True
-                reason = f"{details.teams[0].label} has deal {details.deal} twice in one match."
-                raise CellError(row, None, reason)
-            partial = None
-        if partial is None or not partial.admits(details.teams):
-            partial = PartialMatch(row)
-            self.partials.append(partial)
-            reading.check_count(len(self.partials), reading.MOST_MATCHES, "matches")
-        partial.date = partial.date or details.date
-        partial.number = partial.number or details.number
-        if details.date or details.number:
-            self._by_name[details.date, details.number] = partial
-        self.current, self._has_ended = partial, False
-        return partial
-
-    def _candidate(self, details: RowDetails) -> PartialMatch | None:
-        current = self.current
-        if current and _goes_on(current, details):
-            return current
-        if current and not self._has_ended and _agrees(current, details):
-            return current
-        return self._by_name.get((details.date, details.number))  # in a sheet sorted by team
-
-
-def _agrees(partial: PartialMatch, details: RowDetails) -> bool:
-    """Whether the row's date and number are the match's. A blank is that of the row above."""
-    return details.date in (None, partial.date) and details.number in ("", partial.number)
-
-
-def _goes_on(partial: PartialMatch, details: RowDetails) -> bool:
-    """Whether the row has the next deal, even on another day, or a lone team's opponents."""
-    if partial.number and details.number not in ("", partial.number):
-        return False
-    last = partial.last_deal(details.teams[0])
-    if last:
-        return details.deal == last + 1
-    return len(partial.teams) == 1 and (
-        partial.date is None or details.date in (None, partial.date)
+def each_row(lines: Sequence[Line], layout: Layout) -> str | None:
+    """Whether rows are of a 'deal' or of a 'match', or None where either reading fits."""
+    lines = [line for line in lines[:_LINES_TO_JUDGE_BY] if not line.is_total]
+    if layout.has_deals_across or not lines:
+        return "deal"
+    label, figures = layout.only(Role.DEAL), layout.teams[0].figures
+    is_named = _names_deals(lines, layout)
+    lengths = [match.length for match in group_rows(lines, layout, are_matches=False)]
+    length, middle = (
+        median_low(lengths),
+        median_low(
+            max(as_number(line.row.cell(each.column)) or 0 for each in columns)
+            for line in lines
+            for _, columns in line.teams
+        ),
     )
+    if is_named:  # at a club, a round is a whole game against other opponents
+        is_round = length == 1 and any(line.deal != 1 for line in lines)
+        return None if is_round or (middle > 1.25 * USUAL_MATCH and length != 4) else "deal"
+    is_set_apart = layout.names_matches or any(line.number or line.date_above for line in lines)
+    is_small = middle < USUAL_DEAL
+    if not layout.is_pad and all(heading_role(each.part) in TOTALS for each in figures):
+        return "match" if label is None and (length < 3 or not is_small) else None
+    if length == 1 or (length == 2 and label is None and layout.names_matches):
+        is_plain_list = is_set_apart or len(layout.teams) > 1
+        return "match" if is_plain_list and not (is_small and length == 2) else None
+    if label is None and not is_set_apart and not layout.is_pad:
+        return "match" if len(layout.teams) > 1 and not is_small else None
+    is_usual = set(lengths[:-1] or lengths) == {4} and middle < USUAL_MATCH - 500
+    return "deal" if is_usual or (is_small and (label is not None or length <= 6)) else None
 
 
-def _is_repeated_by_mistake(partial: PartialMatch, details: RowDetails) -> bool:
-    """Whether a deal comes again by mistake. One that began the match begins the next."""
-    last = partial.last_deal(details.teams[0])
-    if details.deal is None:
+def _names_deals(lines: Sequence[Line], layout: Layout) -> bool:
+    """Whether the sheet itself says that its numbers are of deals, as '#' does not."""
+    if (column := layout.only(Role.DEAL)) is None or not lines:
         return False
-    first_deal = next(iter(partial.teams.values())).first_deal
-    return details.deal not in (1, first_deal) or last == 1
+    labels = (deal_label(line.row.cell(column)) for line in lines[:20])
+    is_said = any(label and (label.is_named or label.number > MOST_DEALS) for label in labels)
+    return is_said or plain_role(lines[0].table.header.cell(column)) is Role.DEAL
+
+
+def group_rows(lines: Sequence[Line], layout: Layout, *, are_matches: bool) -> list[PartialMatch]:
+    matches: list[PartialMatch] = []
+    by_key: dict[object, PartialMatch] = {}  # for a sheet that is sorted by team or by deal
+    written: dict[object, object] = {}
+    may_go_on, current = _names_deals(lines, layout) and not are_matches, None
+    for line in lines:
+        if line.starts:
+            by_key.clear()
+        if line.is_total:
+            if current and not are_matches:
+                _add_totals(current, line)
+            continue
+        if not layout.is_pad and _is_told_again(line, written):
+            line.table.marks[line.row.number] = "Told already"
+            continue
+        lineups = frozenset(team_key(team) for team, _ in line.teams) if line.teams[1:] else None
+        key = (line.date_above, line.number, line.place, lineups, are_matches and line.deal)
+        line = line._replace(deal=1) if are_matches else line
+        match = current if current and _goes_on(current, line, may_go_on) else by_key.get(key)
+        if not (match and match.admits(line)) or _starts_again(match, line, layout):
+            matches.append(match := PartialMatch([], are_matches))
+            reading.check_count(len(matches), reading.MOST_MATCHES, "matches")
+        current = by_key[key] = match
+        _add(match, line, layout)
+    return matches
+
+
+def _is_told_again(line: Line, written: dict[object, object]) -> bool:
+    """Whether a partner's or an opponent's row has the same scores, with the names turned round."""
+    cells = line.row.cell
+    told = frozenset((team_key(t), *(cells(f.column) for f in own)) for t, own in line.teams)
+    names = [team.players for team, _ in line.teams]
+    key = (line.date_above, line.number, line.place, line.deal, line.part, told)
+    return written.setdefault(key, names) != names
+
+
+def _goes_on(match: PartialMatch, line: Line, may_go_on: bool) -> bool:
+    """Whether a line has the next deal, even on another day, or a lone team's opponents."""
+    last = match.lines[-1]
+    if line.number != last.number and (line.number and last.number):
+        return False
+    if scores := match.find(line.teams[0][0], line.deal):
+        return may_go_on and line.deal == scores.last_deal + 1 and match.admits(line)
+    is_alone = len(match.teams) == 1 and (line.place, line.table) == (last.place, last.table)
+    return is_alone and (match.date is None or line.date in (None, match.date))
+
+
+def _starts_again(match: PartialMatch, line: Line, layout: Layout) -> bool:
+    """Whether a line's deal has been told, and so begins the next match. Else it is a slip."""
+    scores = match.find(line.teams[0][0], line.deal)
+    is_whole = layout.has_deals_across or match.is_final_totals
+    if (
+        not scores
+        or ((line.deal or 0), line.part) not in scores.told
+        or not (line.deal or is_whole)
+    ):
+        return False
+    if is_whole or (line.deal in (1, match.lines[0].deal) and line.deal != scores.last_deal):
+        return True
+    if not line.part:
+        reason = f"{scores.team.label} has deal {line.deal} twice in one match."
+        match.error = match.error or CellError(line.row, None, reason)
+    return False
+
+
+def _add(match: PartialMatch, line: Line, layout: Layout) -> None:
+    match.lines.append(line)
+    for team, columns in line.teams:
+        scores = match.find(team, line.deal) or TeamScores(team, line.row)
+        if team_key(team) not in match.teams:
+            if len(match.teams) == _MOST_TEAMS:
+                match.error = CellError(
+                    line.row, None, "There are far too many teams for one match."
+                )
+                return
+            if scores.deals:
+                scores.changes.append((line.deal or 0, team, line.row))
+            match.teams[team_key(team)] = scores
+        deal = line.deal or 0
+        if not (deal or layout.has_deals_across):  # the deals are only counted off
+            deal = scores.last_deal + (
+                not scores.deals or (scores.last_deal, line.part) in scores.told
+            )
+        if deal > MOST_DEALS and not match.error:
+            reason = f"A match has at most {MOST_DEALS} deals. Add a column that numbers matches."
+            match.error = CellError(line.row, None, reason)
+        scores.told.add((deal, line.part))
+        scores.last_deal = max(scores.last_deal, deal)
+        for column, own_deal, part in columns:
+            is_total = line.part and heading_role(part) in TOTALS
+            figure = Figure(part if is_total else line.part or part, line.row, column)
+            scores.deals.setdefault(own_deal or deal, []).append(figure)
+
+
+def _add_totals(match: PartialMatch, line: Line) -> None:
+    for team, (figure,) in line.teams:
+        if scores := match.teams.get(team_key(team)):
+            deal = figure.deal or max(scores.deals)
+            scores.deals[deal].append(Figure(line.part, line.row, figure.column))

@@ -1,25 +1,28 @@
-"""From the roles of a table's columns to where each team's scores stand.
-
-Every layout is a matter of where the team and the deal are named: in the row or in the heading.
-"""
+"""From the roles of a table's columns to where each team's names and figures stand."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from companion.formats.grid import column_letters
-from companion.formats.preview import TOTALS, Role
+from companion.formats.grid import Row
+from companion.formats.preview import Role
+from companion.formats.score_sheets.columns import DATE_PARTS, FIGURES, NAMES, Sample, having
 from companion.formats.score_sheets.headings import (
     POINT_WORDS,
+    STANDINGS_WORDS,
     deal_label,
+    has_word,
     heading_role,
     is_plain,
     plain_words,
-    split_heading,
+    split_name,
+    split_side,
 )
+from companion.scoring.settings import MOST_DEALS
 from companion.scoring.wording import listed, quoted
 
-_ADDED = (Role.TEAM_SCORE, Role.DEAL_SCORE, Role.SCORE, Role.PENALTY)
+WHO_WENT_OUT = "who went out"  # the part of a column that all teams share
 
 
 class LayoutError(ValueError):
@@ -30,37 +33,29 @@ class NoScoresError(LayoutError):
     """The table may be something else altogether, such as a list of players."""
 
 
-@dataclass(frozen=True)
-class ScoreColumn:
+class FigureColumn(NamedTuple):
     column: int
-    role: Role
-    deal: int | None = None  # None where the row tells
-    is_taken_off: bool = False
+    deal: int | None  # None where the row tells
+    part: str  # what the points are for, such as 'books' or 'total'; blank for a deal's score
 
 
-@dataclass
+@dataclass(eq=False)
 class TeamColumns:
-    """The columns of one team. A row of a pad has several teams."""
-
     heading: str = ""  # the team, where the header names it
     team: int | None = None
     players: list[int] = field(default_factory=list)
-    scores: list[ScoreColumn] = field(default_factory=list)
-    totals: list[ScoreColumn] = field(default_factory=list)
-    went_out: int | None = None
+    figures: list[FigureColumn] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Which columns of a table hold the date, the match, the deal and each team."""
+    """The description of a table: the columns of each role, and of each team in a row."""
 
+    columns: dict[Role, list[int]]
     teams: list[TeamColumns]
-    date: int | None
-    match: int | None
-    deal: int | None
-    notes: list[int]
-    who_went_out: int | None  # one column for all teams, which names the team
-    has_only_totals: bool
+
+    def only(self, role: Role) -> int | None:
+        return next(iter(self.columns[role]), None)
 
     @property
     def is_pad(self) -> bool:
@@ -68,178 +63,208 @@ class Layout:
 
     @property
     def has_deals_across(self) -> bool:
-        return self.teams[0].scores[0].deal is not None
-
-    @property
-    def names_deals(self) -> bool:
-        return self.deal is not None or self.has_deals_across
+        return self.teams[0].figures[0].deal is not None
 
     @property
     def names_matches(self) -> bool:
-        return self.date is not None or self.match is not None
+        return any(self.columns[role] for role in (Role.DATE, Role.MATCH, Role.TABLE))
 
-    @property
-    def description(self) -> str:
-        if self.has_deals_across:
-            return "a row for each team and match, with the deals across"
-        if self.is_pad:
-            return "a pad with the teams across and the scores down"
-        if len(self.teams) > 1:
-            return "the teams side by side in each row"
-        return f"a row for each team and {'deal' if self.names_deals else 'match'}"
+    def describe(self, are_matches: bool) -> str:
+        row = "match" if are_matches or self.has_deals_across else "deal"
+        across = ", with the deals across" if self.has_deals_across else ""
+        return f"a row for each {'team and ' if len(self.teams) == 1 else ''}{row}{across}"
 
 
-def make_layout(headings: tuple[str, ...], roles: tuple[Role, ...]) -> Layout:
-    def having(*wanted: Role) -> list[int]:
-        return [column for column, role in enumerate(roles) if role in wanted]
-
-    def only(role: Role) -> int | None:
-        if len(columns := having(role)) > 1:
-            raise LayoutError(
-                f"Columns {_letters(columns)} are all “{role.label}”. Leave all but one out, "
-                "or put pads that stand side by side below one another."
-            )
-        return columns[0] if columns else None
-
-    date, match, deal = only(Role.DATE), only(Role.MATCH), only(Role.DEAL)
-    went_out = having(Role.WENT_OUT)
-    if having(Role.TEAM_SCORE):
-        if clashing := having(Role.TEAM, Role.PLAYER, Role.DEAL_SCORE):
-            raise LayoutError(
-                f"The teams are in the headings, so column {_letters(clashing[:1])} cannot be "
-                f"“{roles[clashing[0]].label}”."
-            )
-        teams = _teams_in_header(headings, roles)
-    else:
-        teams = _teams_in_rows(headings, roles)
-    has_only_totals = not any(team.scores for team in teams)
+def make_layout(header: Row, proposed: Sequence[Sample]) -> Layout:
+    """Tables of one kind share their roles, but each has its own names in its header."""
+    samples = [replace(sample, heading=header.cell(sample.column)) for sample in proposed]
+    dates = sorted(having(samples, Role.DATE), key=lambda s: plain_words(s.heading), reverse=True)
+    for role in (Role.DATE, Role.DEAL, Role.PART):
+        alike = having(samples, role)
+        if len(alike) > 1 and tuple(plain_words(s.heading) for s in dates) != DATE_PARTS:
+            letters = listed(header.column_name(sample.column) for sample in alike)
+            raise LayoutError(f"Columns {letters} are all “{role.label}”. Leave all but one out.")
+    names, figures = having(samples, *NAMES), having(samples, *FIGURES)
+    if names and having(samples, Role.TEAM_SCORE):
+        letter = header.column_name(names[0].column)
+        raise LayoutError(f"The teams are in the headings, so column {letter} cannot name them.")
+    if names and not any(sample.has_points for sample in figures):
+        raise NoScoresError("No column holds the scores.")
+    teams = _teams_in_rows(samples) if names else _teams_in_header(figures, header)
     for team in teams:
-        _use_total_as_score(team)
-    is_shared = len(teams) > 1 and len(went_out) == 1
-    layout = Layout(
-        teams,
-        date,
-        match,
-        deal,
-        having(Role.NOTE),
-        went_out[0] if is_shared else None,
-        has_only_totals,
-    )
-    if layout.has_deals_across and deal is not None:
-        raise LayoutError(f"The deals are in the headings, so leave column {_letters([deal])} out.")
-    if not (layout.names_deals or layout.names_matches or len(teams) > 1):
-        raise NoScoresError("No column tells the deal, the match or the date.")
+        _number_deals(team, samples, len(teams) == 1)
+    columns = {role: [sample.column for sample in having(samples, role)] for role in Role}
+    columns[Role.DATE] = [sample.column for sample in dates]
+    used = {column for team in teams for column in (team.team, *team.players)}
+    columns[Role.OPPONENT] += [sample.column for sample in names if sample.column not in used]
+    layout = Layout(columns, teams)
+    if layout.has_deals_across and columns[Role.DEAL]:
+        columns[Role.MATCH], columns[Role.DEAL] = columns[Role.MATCH] + columns[Role.DEAL], []
+    is_dated = dates or columns[Role.MATCH] or columns[Role.DEAL] or layout.has_deals_across
+    if not is_dated and any(has_word(sample.heading, STANDINGS_WORDS) for sample in samples):
+        raise NoScoresError("It holds standings, and no column tells the match or the date.")
     return layout
 
 
-def _teams_in_header(headings: Sequence[str], roles: Sequence[Role]) -> list[TeamColumns]:
-    names = _team_names(headings, roles)
-    teams = {name: TeamColumns(name) for name in names.values()}
+def _teams_in_header(figures: Sequence[Sample], header: Row) -> list[TeamColumns]:
+    labels = {s: label for s in figures if (label := deal_label(s.heading)) and label.is_named}
+    split = {s: split_name(labels[s].rest if s in labels else s.heading) for s in figures}
+    stems, holdings = (Counter(pair[index] for pair in set(split.values())) for index in (0, 1))
+    teams: dict[str, TeamColumns] = {}
+    owners: dict[Sample, tuple[TeamColumns, str]] = {}
+    for sample in having(figures, Role.TEAM_SCORE):
+        name, holds = split[sample]
+        says_score = sample.heading.startswith(name) and set(holds.split()) <= POINT_WORDS
+        # 'Ann books' and 'Ann cards' are Ann's, but 'Total Chaos' is a name.
+        if not (
+            name and (says_score or holdings[holds] > 1 or (stems[name] > 1 and not is_plain(name)))
+        ):
+            name, holds = sample.heading, ""
+        if not name:
+            letter = header.column_name(sample.column)
+            raise LayoutError(f"Column {letter} has no team’s name above it.")
+        if any(other.heading == sample.heading for other in owners):
+            raise LayoutError(f"{quoted(name)} heads two columns. Add an initial to one.")
+        owners[sample] = teams.setdefault(name.casefold(), TeamColumns(name)), holds
     if len(teams) < 2:
-        raise NoScoresError("A pad needs a column of scores for each of two teams or more.")
-    outs = roles.count(Role.WENT_OUT)
+        raise NoScoresError("No column names the teams, nor do two teams or more head scores.")
     team = next(iter(teams.values()))
-    for column, (heading, role) in enumerate(zip(headings, roles, strict=True)):
-        # A column that names no team belongs to the one on its left.
-        team = teams.get(names.get(column) or split_heading(heading)[0], team)
-        if role in _ADDED:
-            team.scores.append(ScoreColumn(column, role, is_taken_off=role is Role.PENALTY))
-        elif role in TOTALS:
-            team.totals.append(ScoreColumn(column, role))
-        elif role is Role.WENT_OUT and outs > 1:
-            team.went_out = column
+    for sample in figures:  # a column that names no team belongs to the one on its left
+        name, holds = split[sample]
+        team, part = owners.get(sample) or (teams.get(name.casefold(), team), holds or name)
+        if sample not in owners and not sample.heading:
+            part = "running total"
+        deal = labels[sample].number if sample in labels else None
+        team.figures.append(FigureColumn(sample.column, deal, _part(sample, part, figures)))
     return list(teams.values())
 
 
-def _team_names(headings: Sequence[str], roles: Sequence[Role]) -> dict[int, str]:
-    """Each score column's team. 'Ann books' and 'Ann cards' are Ann's; 'Red Cards' is a name."""
-    stems = Counter(split_heading(heading)[0] for heading in headings)
-    names: dict[int, str] = {}
-    for column, heading in enumerate(headings):
-        if roles[column] is not Role.TEAM_SCORE:
-            continue
-        if not heading:
-            raise LayoutError(f"Column {_letters([column])} has no team’s name above it.")
-        if any(headings[other] == heading for other in names):
-            raise LayoutError(f"{quoted(heading)} heads two columns. Add an initial to one.")
-        name, holds = split_heading(heading)
-        says_score = set(plain_words(holds).split()) <= POINT_WORDS | {"total", "final"}
-        is_shared = stems[name] > 1 and not is_plain(name)
-        names[column] = name if name and (says_score or is_shared) else heading
-    return names
-
-
-def _teams_in_rows(headings: Sequence[str], roles: Sequence[Role]) -> list[TeamColumns]:
-    count = max(roles.count(Role.TEAM), 1)
-    if Role.TEAM not in roles and Role.PLAYER not in roles:
-        raise NoScoresError(
-            "No column names the teams, nor do two teams or more head a column of scores."
-        )
-
-    def share(team: int, *wanted: Role) -> list[int]:
-        """A team's columns of these roles. The first team has the first of them."""
-        columns = [column for column, role in enumerate(roles) if role in wanted]
-        each, spare = divmod(len(columns), count)
-        if spare and wanted != (Role.WENT_OUT,):
-            raise LayoutError(f"Columns {_letters(columns)} do not divide among {count} teams.")
-        return columns[team * each : (team + 1) * each]
-
+def _teams_in_rows(samples: Sequence[Sample]) -> list[TeamColumns]:
+    names, figures = having(samples, *NAMES), having(samples, *FIGURES)
+    sides = _share_figures(figures, names)
+    marks = {sample: split_side(sample.heading)[0] for sample in names}
+    shares = [[s for s in names if (marks[s] or "1") == side] for side in sides]
+    if len(sides) == 1:
+        opposed = {"opponent", "opponents", "opp", "against", "vs", "versus"}
+        shares = [[s for s in names if not has_word(s.heading, opposed)]]
+    elif "won" in sides and not all(shares):
+        raise LayoutError("No columns name the winner and the loser, whose scores these are.")
+    elif not (all(shares) and sum(map(len, shares)) == len(names)) or len(names) == 2 * len(sides):
+        each, spare = divmod(len(names), len(sides))
+        if spare:
+            raise LayoutError(f"The {len(names)} columns of names fit no {len(sides)} teams.")
+        if {len(share) for share in shares} != {each}:
+            shares = [names[start : start + each] for start in range(0, len(names), each)]
+    if not shares[0]:
+        raise NoScoresError("No column names the teams.")
     teams = []
-    for index in range(count):
-        team = TeamColumns(
-            team=next(iter(share(index, Role.TEAM)), None),
-            players=share(index, Role.PLAYER),
-            went_out=next(iter(share(index, Role.WENT_OUT)), None),
-        )
-        _add_figures(team, sorted(share(index, *_ADDED) + share(index, *TOTALS)), headings, roles)
-        teams.append(team)
+    for share, own in zip(shares, sides.values(), strict=True):
+        name = next((s.column for s in share if s.role is Role.TEAM and s.suggested), None)
+        players = [sample.column for sample in share if sample.column != name]
+        teams.append(TeamColumns("", name, players, own))
     return teams
 
 
-def _add_figures(
-    team: TeamColumns, columns: list[int], headings: Sequence[str], roles: Sequence[Role]
-) -> None:
-    deals = _number_deals([c for c in columns if roles[c] is Role.DEAL_SCORE], headings)
-    deal = None
-    for column in columns:
-        role, label = roles[column], deal_label(headings[column])
-        deal = deals.get(column, deal)
-        if role in TOTALS:
-            is_of_deal = role is Role.RUNNING_TOTAL or label is not None
-            team.totals.append(ScoreColumn(column, role, deal if is_of_deal else None))
-        else:
-            # Points beside the deals count with the deal on their left.
-            own = deal or min(deals.values(), default=None)
-            is_penalty = (
-                role is Role.DEAL_SCORE and label and heading_role(label.part) is Role.PENALTY
+def _share_figures(
+    figures: Sequence[Sample], names: Sequence[Sample]
+) -> dict[str, list[FigureColumn]]:
+    """Each team's figures: by a mark such as 'T2' or 'Their', by repeated headings, or in turn."""
+    labels = {s: label for s in figures if (label := deal_label(s.heading)) and label.is_named}
+    rests = {s: labels[s].rest if s in labels else s.heading for s in figures}
+    split = {sample: split_side(rest) for sample, rest in rests.items()}
+    scores = [sample for sample in figures if sample.role is not Role.WENT_OUT]
+    marks, repeats = {split[s][0] for s in scores}, Counter(s.heading for s in scores)
+    marks = {"1", "2"} if marks == {"", "2"} else marks - {""}
+    count = max(len(marks), repeats[scores[0].heading] if scores and scores[0].heading else 1)
+    teams = len(having(names, Role.TEAM))
+    is_in_turn = count == 1 and teams > 1 and not labels and len(scores) % teams == 0
+    count = teams if is_in_turn else count
+    has_one_team = teams == 1 and not any(
+        split_side(s.heading)[0] for s in having(names, Role.TEAM)
+    )
+    has_one_team = has_one_team and not any(
+        has_word(s.heading, {"opponent", "opponents", "opp"}) for s in names
+    )
+    if count > len(names) or has_one_team:
+        count = 1
+    sides = sorted(marks, key=lambda m: (m == "lost", m)) if len(marks) == count else []
+    shares: dict[str, list[FigureColumn]] = {
+        side: [] for side in sides or map(str, range(1, count + 1))
+    }
+    seen: Counter[str] = Counter()
+    for sample in figures:
+        (mark, part), order = split[sample], list(shares)
+        if count == 1:
+            is_theirs = mark == "2" and not part.isdecimal() and "2" not in sample.heading
+            mark, part = (
+                "" if is_theirs and len(marks) == 2 else order[0],
+                plain_words(rests[sample]),
             )
-            team.scores.append(
-                ScoreColumn(column, role, own, role is Role.PENALTY or bool(is_penalty))
+        elif sum(other.heading == sample.heading for other in figures) == count:
+            mark, part = order[seen[sample.heading]], plain_words(rests[sample])
+        elif is_in_turn and sample in scores:
+            mark, part = (
+                order[scores.index(sample) * count // len(scores)],
+                "" if len(scores) == count else part,
             )
+        elif not mark and (
+            sample.role is Role.WENT_OUT or "1" not in {m for m, _ in split.values()}
+        ):
+            mark = order[0]
+        seen[sample.heading] += 1
+        if mark in shares:
+            deal = labels[sample].number if sample in labels else None
+            shares[mark].append(
+                FigureColumn(sample.column, deal, _part(sample, part, figures if count > 1 else ()))
+            )
+    if not all(shares.values()):
+        raise LayoutError("The headings do not tell which scores are whose.")
+    return shares
 
 
-def _number_deals(columns: list[int], headings: Sequence[str]) -> dict[int, int]:
-    """Each column's deal: by the headings if those tell, or else from left to right."""
-    labels = {column: label for column in columns if (label := deal_label(headings[column]))}
-    if len(labels) < len(columns):
-        return {column: deal for deal, column in enumerate(columns, 1)}
-    if any(label.is_minimum for label in labels.values()):
-        minimums = sorted({label.number for label in labels.values()})
-        return {column: minimums.index(label.number) + 1 for column, label in labels.items()}
-    if len(set(labels.values())) < len(labels):
+def _part(sample: Sample, part: str, others: Sequence[Sample]) -> str:
+    if sample.role is not Role.WENT_OUT:
+        return part
+    return WHO_WENT_OUT if len(having(others, Role.WENT_OUT)) == 1 else "went out"
+
+
+def _number_deals(team: TeamColumns, samples: Sequence[Sample], is_alone: bool) -> None:
+    """Where deals run across, give each figure its deal: its own, or the one on its left."""
+    figures = [
+        FigureColumn(each.column, label.number, "")
+        if each.deal is None and not team.heading and (label := deal_label(each.part))
+        else each
+        for each in team.figures
+    ]
+    chosen = [each for each in figures if samples[each.column].role is Role.DEAL_SCORE]
+    unknown = [
+        each
+        for each in figures
+        if heading_role(each.part) in (None, Role.MATCH, Role.DEAL)
+        and samples[each.column].has_points
+    ]
+    numbers = sorted({each.deal for each in figures if each.deal})
+    is_unlabelled = is_alone and not numbers and not having(samples, Role.DEAL) and len(unknown) > 1
+    if any(each.deal is None for each in chosen) or is_unlabelled:
+        deals = chosen or unknown
+        if not chosen and _last_is_sum([samples[each.column].numbers for each in deals]):
+            total = deals.pop()
+            figures[figures.index(total)] = total._replace(part="total")
+        figures = [
+            FigureColumn(f.column, deals.index(f) + 1, "") if f in deals else f for f in figures
+        ]
+    elif numbers and numbers[-1] > MOST_DEALS:  # they are called by their minimums
+        figures = [f._replace(deal=f.deal and numbers.index(f.deal) + 1) for f in figures]
+    if len({(f.deal, f.part) for f in figures if f.deal}) < sum(bool(f.deal) for f in figures):
         raise LayoutError("Two columns are headed with the same deal.")
-    return {column: label.number for column, label in labels.items()}
+    deal = next((each.deal for each in figures if each.deal), None)
+    team.figures = []
+    for each in figures:
+        if not (deal and each.deal is None and samples[each.column].role is Role.WENT_OUT):
+            deal = each.deal or deal
+            team.figures.append(each._replace(deal=deal))
 
 
-def _use_total_as_score(team: TeamColumns) -> None:
-    if team.scores:
-        return
-    total = next((each for each in team.totals if each.role is Role.TOTAL), None)
-    if total is None:
-        raise NoScoresError("No column holds the scores.")
-    team.totals.remove(total)
-    team.scores.append(total)
-
-
-def _letters(columns: Sequence[int]) -> str:
-    return listed(map(column_letters, columns))
+def _last_is_sum(columns: Sequence[Sequence[int]]) -> bool:
+    rows = list(zip(*columns, strict=False))
+    return len(columns) > 2 and 2 * sum(sum(row[:-1]) == row[-1] for row in rows) > len(rows)

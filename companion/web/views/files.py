@@ -6,22 +6,28 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from companion.formats.files import MEDIA_TYPES, read_file, write_file
-from companion.formats.preview import Choices, Reading, Role
+from companion.formats.files import MEDIA_TYPES, write_file
+from companion.formats.preview import TYPED, Choices, Reading, Role, Topic
 from companion.formats.reading import LARGEST_FILE, UnreadableError
+from companion.scoring.match import name_key
 from companion.scoring.pad import Pad
-from companion.services import imports
+from companion.services import import_undo, imports
 from companion.services.groups import find_owned
 from companion.services.history import every_match
-from companion.services.import_plan import plan_import, refusals, score_for_import
+from companion.services.house_rules import exported_rules, new_house_rules
+from companion.services.import_plan import plan_import, refusals
+from companion.services.import_preview import forget_upload, read_upload
+from companion.services.players import known_players
 from companion.storage.models import Import, ImportStage
 from companion.web.background import run_in_background
 from companion.web.context import group_id, local_today
+from companion.web.forms.imports import requested_choices, requested_decisions
+from companion.web.forms.old_pads import MOST_MATCHES, OldPadsForm
 from companion.web.polling import render_live, stop_if_shown
 
 blueprint = Blueprint("files", __name__)
 
-ROLE_PREFIX = "role-"
+TYPED_IN = "Typed in from paper"
 _FORM_AROUND_FILE = 2**16
 
 
@@ -41,7 +47,7 @@ def index() -> str:
 @blueprint.get("/export.<any(json, csv, xlsx):file_format>")
 def export(file_format: str) -> ResponseReturnValue:
     return send_file(
-        BytesIO(write_file(every_match(group_id()), file_format)),
+        BytesIO(write_file(every_match(group_id()), file_format, exported_rules(group_id()))),
         MEDIA_TYPES[file_format],
         as_attachment=True,
         download_name=f"hand-and-foot-{local_today()}.{file_format}",
@@ -55,14 +61,28 @@ def upload() -> ResponseReturnValue:
         return _render_index("Choose a file first."), 422
     content, filename = file.read(), file.filename or ""
     try:
-        reading = read_file(content)
+        reading, pads = read_upload(group_id(), content, Choices())
     except UnreadableError as error:
         return _render_index(f"{filename}: {error}"), 422
-    can_be_corrected = reading.columns or reading.asks_day_first
-    if not can_be_corrected and (reading.errors or refusals(_pads(reading))):
-        return _render_preview(filename, reading, Choices()), 422
+    can_be_corrected = reading.tables or reading.questions
+    if not can_be_corrected and (reading.errors or refusals(pads)):
+        forget_upload()
+        return _render_preview(filename, reading, pads), 422
     record = imports.upload(group_id(), filename, content)
     return redirect(url_for(".show_import", import_id=record.id))
+
+
+@blueprint.route("/files/paper", methods=["GET", "POST"])
+def type_in() -> ResponseReturnValue:
+    """The typed matches go through the same preview as a file, and can be undone like one."""
+    form = OldPadsForm()
+    form.lay_out(more="more" in request.form)
+    checking = form.is_submitted() and not {"more", "arrange"} & request.form.keys()
+    if checking and form.validate():
+        record = imports.upload(group_id(), TYPED_IN, write_file(form.matches, "json"))
+        return redirect(url_for(".show_import", import_id=record.id))
+    page = render_template("files/paper.html", form=form, has_room=len(form.pads) < MOST_MATCHES)
+    return page, 422 if checking else 200
 
 
 @blueprint.get("/imports/<int:import_id>")
@@ -74,57 +94,63 @@ def show_import(import_id: int) -> ResponseReturnValue:
         poll_url = url_for(".show_import", import_id=import_id)
         revision = f"{record.stage}.{record.stored}"
         stop_if_shown(revision)
-        return render_live("files/progress.html", revision, poll_url, upload=record)
-    choices = _choices()
+        return render_live(
+            "files/progress.html", revision, poll_url, upload=record, typed_in=TYPED_IN
+        )
     try:
-        return _render_preview(record.filename, read_file(record.content, choices), choices)
+        reading, pads = read_upload(group_id(), record.content, requested_choices())
+        return _render_preview(record.filename, reading, pads)
     except UnreadableError as error:
         return _render_index(f"{record.filename}: {error}"), 422
 
 
 @blueprint.post("/imports/<int:import_id>")
 def start_import(import_id: int) -> ResponseReturnValue:
-    owner, choices = group_id(), _choices()
+    owner, choices, decisions = group_id(), requested_choices(), requested_decisions()
     if lock := imports.claim(owner, import_id):
         run_in_background(
-            "An import", lambda: imports.import_upload(owner, import_id, choices, lock)
+            "An import", lambda: imports.import_upload(owner, import_id, choices, decisions, lock)
         )
     return redirect(url_for(".show_import", import_id=import_id))
 
 
-@blueprint.post("/imports/<int:import_id>/undo")
+@blueprint.route("/imports/<int:import_id>/undo", methods=["GET", "POST"])
 def undo_import(import_id: int) -> ResponseReturnValue:
-    imports.undo_import(group_id(), import_id)
+    """Say what undoing would do, then do it. An import that is still running is cancelled."""
+    record = find_owned(Import, group_id(), import_id)
+    if request.method == "POST":
+        imports.cancel_import(group_id(), import_id)
+        import_undo.undo_import(group_id(), import_id)
+    elif record.stage == ImportStage.DONE:
+        plan = import_undo.plan_undo(group_id(), import_id)
+        return render_template(
+            "files/undo.html", upload=record, plan=plan, first=import_undo.first_to_go(plan)
+        )
     return redirect(url_for(".show_import", import_id=import_id))
 
 
-def _choices() -> Choices:
-    """The corrections in the address, so that what is imported is what was previewed."""
-    roles = {
-        name.removeprefix(ROLE_PREFIX): Role(value)
-        for name, value in request.args.items()
-        if name.startswith(ROLE_PREFIX) and value in list(Role)
+def _render_preview(filename: str, reading: Reading, pads: list[Pad]) -> str:
+    asked = [question.text for question in reading.questions]
+    known = {player.key for player in known_players(group_id())}
+    players = {
+        name_key(name): name
+        for pad in reversed(pads)
+        for team in pad.match.teams
+        for name in team.everyone
     }
-    return Choices({"day": True, "month": False}.get(request.args.get("first", "")), roles)
-
-
-def _pads(reading: Reading) -> list[Pad]:
-    return [score_for_import(match) for match in reading.matches]
-
-
-def _render_preview(filename: str, reading: Reading, choices: Choices) -> str:
-    pads = _pads(reading)
+    decisions = requested_decisions()
     return render_template(
         "files/preview.html",
         filename=filename,
         reading=reading,
-        choices=choices,
-        pads=pads,
-        problems=[*reading.errors, *refusals(pads)],
-        plan=plan_import(group_id(), pads),
-        players=sorted({name for match in reading.matches for name in match.seating}),
+        problems=[error for error in reading.errors if error not in asked] + refusals(pads),
+        plan=plan_import(group_id(), pads, decisions),
+        decisions=decisions,
+        new_players=[name for key, name in sorted(players.items()) if key not in known],
+        new_rules=new_house_rules(group_id(), reading.house_rules),
         roles=list(Role),
-        role_prefix=ROLE_PREFIX,
+        topics=list(Topic),
+        typed=TYPED,
     )
 
 

@@ -25,7 +25,7 @@ def index() -> ResponseReturnValue:
     stop_if_shown(
         revision := match_revision(latest) + (nights.night_revision(night) if night else "")
     )
-    in_play = history.matches_in_play(group_id())
+    in_play = [record for record in history.matches_in_play(group_id()) if not record.is_old]
     if night and not in_play and not from_htmx():
         return redirect(url_for("nights.show", night_id=night.id))
     if len(in_play) == 1 and not night and not from_htmx():

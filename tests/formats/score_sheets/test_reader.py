@@ -113,8 +113,8 @@ def test_the_preview_tells_which_columns_were_added_up(sample):
     assert reading.layout == "A score sheet: a row for each team and deal."
     assert reading.notes == ("Added up for each deal: “Book points” and “Card points”.",)
     books = reading.columns[4]
-    assert (books.heading, books.place, books.role) == ("Book points", "Column E", Role.SCORE)
-    assert books.samples == ("1000", "500", "1500")
+    assert (books.heading, books.letters, books.role) == ("Book points", "E", Role.SCORE)
+    assert [mark for _, mark in reading.tables[0].rows[:2]] == ["Headings", "Match 1, deal 1"]
 
 
 def test_who_went_out_is_kept(sample):

@@ -12,7 +12,7 @@ def upgrade() -> None:
         "earlier_matches",
         sa.Column("import_id", sa.Integer(), nullable=False),
         sa.Column("match_id", sa.Integer(), nullable=False),
-        sa.Column("is_replaced", sa.Boolean(), nullable=False),
+        sa.Column("replaced_by", sa.String()),
         sa.ForeignKeyConstraint(
             ["import_id"],
             ["imports.id"],

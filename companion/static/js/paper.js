@@ -1,0 +1,50 @@
+// The grid for paper pads: it adds up, shows whose names carry on, and outlasts a reload.
+
+import { find, findAll, make, on } from "./dom.js";
+import { forget, read, write } from "./store.js";
+
+const form = find("#paper");
+const DRAFT = "paper-pads";
+const boxes = findAll("#paper .old-pad input");
+
+function showHints() {
+  const above = new Map();
+  for (const line of findAll(".team-line")) {
+    const [players, ...deals] = line.querySelectorAll("input");
+    const total = deals.pop();
+    const scores = deals.filter((deal) => deal.value).map((deal) => Number(deal.value));
+    total.placeholder = scores.length ? scores.reduce((sum, score) => sum + score) : "Total";
+    players.placeholder = above.get(line.dataset.team) ?? players.placeholder;
+    above.set(line.dataset.team, players.value || players.placeholder);
+  }
+}
+
+function keepDraft() {
+  const typed = [...new FormData(form)].filter(([name]) => name !== "csrf_token");
+  if (boxes.some((box) => box.value)) write(DRAFT, typed);
+  else forget(DRAFT);
+}
+
+/** The draft may have more boxes than a blank form, so the server lays it out. */
+function restoreDraft(typed) {
+  for (const control of findAll("#paper .old-pad input, #paper select")) control.disabled = true;
+  form.append(...typed.map(([name, value]) => make("input", { type: "hidden", name, value })));
+  find("#arrange").click();
+}
+
+on("input", "#paper", () => {
+  showHints();
+  keepDraft();
+});
+
+on("submit", "#paper", () => forget(DRAFT)); // if the form comes back, it is kept again
+
+on("keydown", ".old-pad input", (box, event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  boxes[boxes.indexOf(box) + 1]?.focus();
+});
+
+showHints();
+if (!form.matches("[data-blank]")) keepDraft();
+else if (read(DRAFT)) restoreDraft(read(DRAFT));
