@@ -216,8 +216,9 @@ def _add(match: PartialMatch, line: Line, layout: Layout) -> None:
         scores.last_deal = max(scores.last_deal, deal)
         for column, own_deal, part in columns:
             is_total = line.part and heading_role(part) in TOTALS
-            figure = Figure(part if is_total else line.part or part, line.row, column)
-            scores.deals.setdefault(own_deal or deal, []).append(figure)
+            if not (is_total and own_deal):  # else it sums up only this row's part
+                figure = Figure(part if is_total else line.part or part, line.row, column)
+                scores.deals.setdefault(own_deal or deal, []).append(figure)
 
 
 def _add_totals(match: PartialMatch, line: Line) -> None:

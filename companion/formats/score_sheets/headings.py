@@ -20,6 +20,7 @@ PART_WORDS = BOOK_WORDS | _words(
     "card cards meld melds melded count bonus bonuses red black wild wilds three threes 3s cut plus"
 )
 POINT_WORDS = _words("score scores point points pts punkte puntos punten")
+OPPONENT_WORDS = _words("opponent opponents opp opps against vs versus")
 STANDINGS_WORDS = _words("wins losses games matches average avg gp")
 FIRST_MINIMUMS = list(STANDARD.minimums[:3])
 _DEAL_WORDS = _words("round rounds rnd rd hand hands deal deals runde ronde ronda mano manche")
@@ -43,7 +44,7 @@ _KEYWORDS = (
     (Role.TABLE, _words("table tbl year season week night session event tisch mesa")),
     (Role.PLAYER, _words("player players partner member members spieler jugador joueur")),
     (Role.TEAM, _words("team teams pair pairs couple side partnership partners equipo pareja")),
-    (Role.PLAYER, _words("name names who opponent opponents opp vs versus")),
+    (Role.PLAYER, _words("name names who") | OPPONENT_WORDS),
     (Role.DEAL, _DEAL_WORDS),
     (Role.MATCH, _words("game match spiel partie partida")),
 )
@@ -54,7 +55,7 @@ _KNOWN = _FILLERS.union(*(words for _, words in _KEYWORDS))
 _SIDES = {
     "1": _words("1 a one i us we our ours my me home ns north south for"),
     "2": _words("2 b two ii them they their theirs away visitor visitors guest guests ew east west")
-    | _words("opponent opponents opp opps against vs versus"),
+    | OPPONENT_WORDS,
     "3": _words("3 c"),
     "4": _words("4 d"),
     "won": _words("winner winners winning win"),
@@ -172,8 +173,8 @@ def split_name(text: str) -> tuple[str, str]:
     start, end = 0, len(words)
     while end and _tells_what_is_held(words[end - 1]):
         end -= 1
-    while end == len(words) and start < end and _tells_what_is_held(words[start]):
-        start += 1
+    if end == len(words) > 1 and heading_role(words[0]) in (Role.SCORE, Role.PENALTY, *TOTALS):
+        start = next(i for i, word in enumerate(words) if not _tells_what_is_held(word))
     name, holds = " ".join(words[start:end]).strip(" :-–"), " ".join(words[:start] + words[end:])
     return re.sub(r"['’]s?$", "", name) if holds else name, plain_words(holds)
 

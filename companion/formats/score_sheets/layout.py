@@ -9,6 +9,7 @@ from companion.formats.grid import Row
 from companion.formats.preview import Role
 from companion.formats.score_sheets.columns import DATE_PARTS, FIGURES, NAMES, Sample, having
 from companion.formats.score_sheets.headings import (
+    OPPONENT_WORDS,
     POINT_WORDS,
     STANDINGS_WORDS,
     deal_label,
@@ -16,6 +17,7 @@ from companion.formats.score_sheets.headings import (
     heading_role,
     is_plain,
     plain_words,
+    split_deal,
     split_name,
     split_side,
 )
@@ -23,6 +25,7 @@ from companion.scoring.settings import MOST_DEALS
 from companion.scoring.wording import listed, quoted
 
 WHO_WENT_OUT = "who went out"  # the part of a column that all teams share
+_SCORE_WORDS = POINT_WORDS | {"total", "final"}
 
 
 class LayoutError(ValueError):
@@ -88,7 +91,7 @@ def make_layout(header: Row, proposed: Sequence[Sample]) -> Layout:
     if names and having(samples, Role.TEAM_SCORE):
         letter = header.column_name(names[0].column)
         raise LayoutError(f"The teams are in the headings, so column {letter} cannot name them.")
-    if names and not any(sample.has_points for sample in figures):
+    if names and not any(s.has_points and s.role is not Role.WENT_OUT for s in figures):
         raise NoScoresError("No column holds the scores.")
     teams = _teams_in_rows(samples) if names else _teams_in_header(figures, header)
     for team in teams:
@@ -107,19 +110,17 @@ def make_layout(header: Row, proposed: Sequence[Sample]) -> Layout:
 
 
 def _teams_in_header(figures: Sequence[Sample], header: Row) -> list[TeamColumns]:
-    labels = {s: label for s in figures if (label := deal_label(s.heading)) and label.is_named}
-    split = {s: split_name(labels[s].rest if s in labels else s.heading) for s in figures}
+    split = {sample: split_name(split_deal(sample.heading)[1]) for sample in figures}
     stems, holdings = (Counter(pair[index] for pair in set(split.values())) for index in (0, 1))
     teams: dict[str, TeamColumns] = {}
     owners: dict[Sample, tuple[TeamColumns, str]] = {}
     for sample in having(figures, Role.TEAM_SCORE):
         name, holds = split[sample]
-        says_score = sample.heading.startswith(name) and set(holds.split()) <= POINT_WORDS
-        # 'Ann books' and 'Ann cards' are Ann's, but 'Total Chaos' is a name.
-        if not (
-            name and (says_score or holdings[holds] > 1 or (stems[name] > 1 and not is_plain(name)))
-        ):
-            name, holds = sample.heading, ""
+        # 'Ann score' is Ann's, as are 'Ann books' and 'Ann cards', but 'Total Chaos' is a name.
+        says_score = has_word(holds, _SCORE_WORDS) and sample.heading.startswith(name)
+        is_shared = stems[name] > 1 or (holdings[holds] > 1 and has_word(holds, _SCORE_WORDS))
+        if not (name and (says_score or (is_shared and not is_plain(name)))):
+            name, holds = split_deal(sample.heading)[1], ""
         if not name:
             letter = header.column_name(sample.column)
             raise LayoutError(f"Column {letter} has no team’s name above it.")
@@ -134,8 +135,7 @@ def _teams_in_header(figures: Sequence[Sample], header: Row) -> list[TeamColumns
         team, part = owners.get(sample) or (teams.get(name.casefold(), team), holds or name)
         if sample not in owners and not sample.heading:
             part = "running total"
-        deal = labels[sample].number if sample in labels else None
-        team.figures.append(FigureColumn(sample.column, deal, _part(sample, part, figures)))
+        team.figures.append(_figure(sample, part, figures))
     return list(teams.values())
 
 
@@ -145,16 +145,15 @@ def _teams_in_rows(samples: Sequence[Sample]) -> list[TeamColumns]:
     marks = {sample: split_side(sample.heading)[0] for sample in names}
     shares = [[s for s in names if (marks[s] or "1") == side] for side in sides]
     if len(sides) == 1:
-        opposed = {"opponent", "opponents", "opp", "against", "vs", "versus"}
-        shares = [[s for s in names if not has_word(s.heading, opposed)]]
+        shares = [[s for s in names if not has_word(s.heading, OPPONENT_WORDS)]]
     elif "won" in sides and not all(shares):
         raise LayoutError("No columns name the winner and the loser, whose scores these are.")
-    elif not (all(shares) and sum(map(len, shares)) == len(names)) or len(names) == 2 * len(sides):
-        each, spare = divmod(len(names), len(sides))
-        if spare:
-            raise LayoutError(f"The {len(names)} columns of names fit no {len(sides)} teams.")
+    elif len(names) % len(sides) == 0:
+        each = len(names) // len(sides)
         if {len(share) for share in shares} != {each}:
             shares = [names[start : start + each] for start in range(0, len(names), each)]
+    elif not all(shares) or sum(map(len, shares)) < len(names):
+        raise LayoutError(f"The {len(names)} columns of names fit no {len(sides)} teams.")
     if not shares[0]:
         raise NoScoresError("No column names the teams.")
     teams = []
@@ -169,63 +168,41 @@ def _share_figures(
     figures: Sequence[Sample], names: Sequence[Sample]
 ) -> dict[str, list[FigureColumn]]:
     """Each team's figures: by a mark such as 'T2' or 'Their', by repeated headings, or in turn."""
-    labels = {s: label for s in figures if (label := deal_label(s.heading)) and label.is_named}
-    rests = {s: labels[s].rest if s in labels else s.heading for s in figures}
-    split = {sample: split_side(rest) for sample, rest in rests.items()}
+    rests = {sample: split_deal(sample.heading)[1] for sample in figures}
     scores = [sample for sample in figures if sample.role is not Role.WENT_OUT]
-    marks, repeats = {split[s][0] for s in scores}, Counter(s.heading for s in scores)
-    marks = {"1", "2"} if marks == {"", "2"} else marks - {""}
+    marks = {split_side(rests[sample])[0] for sample in scores}
+    marks = {"1", "2"} if marks == {"", "2"} else marks - {""}  # 'Score' and 'Their score'
+    repeats, teams = Counter(s.heading for s in figures), having(names, Role.TEAM)
     count = max(len(marks), repeats[scores[0].heading] if scores and scores[0].heading else 1)
-    teams = len(having(names, Role.TEAM))
-    is_in_turn = count == 1 and teams > 1 and not labels and len(scores) % teams == 0
-    count = teams if is_in_turn else count
-    has_one_team = teams == 1 and not any(
-        split_side(s.heading)[0] for s in having(names, Role.TEAM)
-    )
-    has_one_team = has_one_team and not any(
-        has_word(s.heading, {"opponent", "opponents", "opp"}) for s in names
-    )
-    if count > len(names) or has_one_team:
-        count = 1
-    sides = sorted(marks, key=lambda m: (m == "lost", m)) if len(marks) == count else []
-    shares: dict[str, list[FigureColumn]] = {
-        side: [] for side in sides or map(str, range(1, count + 1))
-    }
-    seen: Counter[str] = Counter()
-    for sample in figures:
-        (mark, part), order = split[sample], list(shares)
-        if count == 1:
-            is_theirs = mark == "2" and not part.isdecimal() and "2" not in sample.heading
-            mark, part = (
-                "" if is_theirs and len(marks) == 2 else order[0],
-                plain_words(rests[sample]),
-            )
-        elif sum(other.heading == sample.heading for other in figures) == count:
-            mark, part = order[seen[sample.heading]], plain_words(rests[sample])
+    is_in_turn = count == 1 and len(scores) % (len(teams) or 1) == 0
+    count = len(teams) if is_in_turn and not split_deal(scores[0].heading)[0] else count
+    is_opposed = any(has_word(sample.heading, OPPONENT_WORDS) for sample in names)
+    if not 1 < count <= len(names) or (len(teams) == 1 and not is_opposed):
+        own = [s for s in figures if not has_word(s.heading, OPPONENT_WORDS)]
+        return {"1": [_figure(sample, plain_words(rests[sample]), ()) for sample in own]}
+    by_mark = sorted(marks, key=lambda mark: (mark == "lost", mark)) if len(marks) == count else []
+    sides = by_mark or [str(number) for number in range(1, count + 1)]
+    shares: dict[str, list[FigureColumn]] = {side: [] for side in sides}
+    for index, sample in enumerate(figures):
+        side, part = split_side(rests[sample])
+        if repeats[sample.heading] == count:
+            side = sides[sum(other.heading == sample.heading for other in figures[:index])]
+            part = plain_words(rests[sample])
         elif is_in_turn and sample in scores:
-            mark, part = (
-                order[scores.index(sample) * count // len(scores)],
-                "" if len(scores) == count else part,
-            )
-        elif not mark and (
-            sample.role is Role.WENT_OUT or "1" not in {m for m, _ in split.values()}
-        ):
-            mark = order[0]
-        seen[sample.heading] += 1
-        if mark in shares:
-            deal = labels[sample].number if sample in labels else None
-            shares[mark].append(
-                FigureColumn(sample.column, deal, _part(sample, part, figures if count > 1 else ()))
-            )
+            side = sides[scores.index(sample) * count // len(scores)]
+            part = part if len(scores) > count else ""
+        elif not side and (sample not in scores or not split_side(rests[scores[0]])[0]):
+            side = sides[0]
+        shares.get(side, []).append(_figure(sample, part, figures))
     if not all(shares.values()):
         raise LayoutError("The headings do not tell which scores are whose.")
     return shares
 
 
-def _part(sample: Sample, part: str, others: Sequence[Sample]) -> str:
-    if sample.role is not Role.WENT_OUT:
-        return part
-    return WHO_WENT_OUT if len(having(others, Role.WENT_OUT)) == 1 else "went out"
+def _figure(sample: Sample, part: str, others: Sequence[Sample]) -> FigureColumn:
+    if sample.role is Role.WENT_OUT:
+        part = WHO_WENT_OUT if len(having(others, Role.WENT_OUT)) == 1 else "went out"
+    return FigureColumn(sample.column, split_deal(sample.heading)[0], part)
 
 
 def _number_deals(team: TeamColumns, samples: Sequence[Sample], is_alone: bool) -> None:
