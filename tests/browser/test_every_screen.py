@@ -21,7 +21,7 @@ AXE_OPTIONS = {
 }
 SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select, summary")]
   .filter((element) => element.checkVisibility())
-  .filter((element) => !element.matches("p.quiet *, .unlisted > summary"))
+  .filter((element) => !element.matches("p.quiet *, .unlisted > summary, .unseen"))
   .map((element) => element.closest("label") ?? element)
   .filter((element) => {
     const { width, height } = element.getBoundingClientRect();
