@@ -47,7 +47,9 @@ def hear(text: str, terms: Terms) -> Heard:
     gaps: list[NotUnderstoodError] = []
     understood = text
     # Each gap costs another reading, and all of them together are held to the longest text's.
-    for _ in range(max(1, min(MOST_GAPS, MOST_WORDS // (len(text.split()) or 1)))):
+    for _ in range(
+        max(1, min(MOST_GAPS, MOST_WORDS // (len(text.split(maxsplit=MOST_WORDS)) or 1)))
+    ):
         try:
             reading = read_with_doubts(understood, terms)
             if not reading.doubts:

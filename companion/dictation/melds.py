@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, islice, pairwise, takewhile
 
 from companion.dictation.books import fill_book
 from companion.dictation.errors import MOST_OF_A_CARD
@@ -121,12 +121,14 @@ def _groups(clause: Group) -> list[Group]:
 
 def _starts_meld(group: Group, rest: Group) -> bool:
     """Whether the first of the `rest` leaves the `group` behind."""
-    phrase, book, held = rest[0], _book(group), _cards(group)
+    phrase, book = rest[0], _book(group)
+    latest_first = (card for earlier in reversed(group) for card in reversed(earlier.cards))
     if phrase.means is Means.BOOK:
         return True
     if phrase.link is Link.WITH:
         return False
     if not _ranks(phrase.cards):
+        held = tuple(islice(latest_first, BOOK_SIZE))
         if book and book.kind == CLEAN:
             return len(_leading_wilds(rest)) >= SMALLEST_MELD
         takes_wilds = not held or (book and book.name is None and len(held) < BOOK_SIZE)
@@ -134,9 +136,10 @@ def _starts_meld(group: Group, rest: Group) -> bool:
         return is_whole_meld and not takes_wilds and (bool(book) or len(held) >= 2)
     if book:
         return True
-    if not _ranks(held):
-        return len(held) >= SMALLEST_MELD
-    return len(phrase.cards) > 1 or phrase.cards[0] is not _ranks(held)[-1]
+    last_rank = next((card for card in latest_first if not card.is_wild), None)
+    if last_rank is None:
+        return len(_cards(group)) >= SMALLEST_MELD
+    return len(phrase.cards) > 1 or phrase.cards[0] is not last_rank
 
 
 def _join_strays(groups: list[Group]) -> list[Group]:

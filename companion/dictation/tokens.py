@@ -38,6 +38,7 @@ class Tokens:
         self._text = text
         self._sees = sees
         self._listed: dict[int, dict[str, list[tuple[Fields, int]]]] = {}
+        self._points: dict[int, list[tuple[int, int]]] = {}
         self._all_typed = all(map(read_symbols, self.words))
 
     def listed(self, place: int) -> dict[str, list[tuple[Fields, int]]]:
@@ -87,10 +88,14 @@ class Tokens:
 
     def points(self, place: int) -> Found:
         """The longest number here that leaves the next phrase its own first word."""
-        for value, end in read_numbers(self.words, place):
-            if value <= MOST_POINTS and not self._takes_too_much(place, end):
-                yield {"number": value}, end
-                return
+        if place not in self._points:
+            self._points[place] = [
+                (value, end)
+                for value, end in read_numbers(self.words, place)
+                if value <= MOST_POINTS and not self._takes_too_much(place, end)
+            ]
+        for value, end in self._points[place][:1]:
+            yield {"number": value}, end
 
     def big_points(self, place: int) -> Found:
         """Points that are neither a card nor a list of them, as "five ten" may be."""
@@ -289,8 +294,9 @@ class Tokens:
             return False
         if self._sees("counted", end) or (number == 1 and self._sees("card", end)):
             return True
-        starts_number = read_numbers(self.words, end - 1)[0][1] > end
-        return end - place > 1 and end < len(self.words) and (starts_number or number % 5 > 0)
+        if end - place == 1 or end == len(self.words):
+            return False
+        return number % 5 > 0 or read_numbers(self.words, end - 1)[0][1] > end
 
     def _is_ace(self, place: int) -> bool:
         """Whether the "a" here is an ace and not the article."""
