@@ -19,7 +19,7 @@ function take(...values) {
     form.append(make("input", { type: "hidden", name: "step", value }));
   }
   history.replaceState(null, "", `?${new URLSearchParams(new FormData(form))}`);
-  write("referee", { table: form.dataset.table, steps: steps(), at: Date.now() });
+  write("referee", { table: form.dataset.table, steps: steps(), tappedAt: Date.now() });
   find("main").classList.add("waiting");
   ask();
 }
@@ -33,7 +33,7 @@ function forgetBeforeLastClear() {
 /** Back from a look at the score, the cards are still there. The questions are asked afresh. */
 function restore() {
   const last = read("referee");
-  const isFresh = last?.table === form.dataset.table && Date.now() - last.at < REMEMBER_MS;
+  const isFresh = last?.table === form.dataset.table && Date.now() - last.tappedAt < REMEMBER_MS;
   if (isFresh && !form.querySelector("[name=step], [name=deal], [name=team]")) {
     take(...last.steps, ...(last.steps.some((step) => step.startsWith("answer:")) ? ["ask"] : []));
   }
