@@ -33,6 +33,7 @@ _ANSWER_FLAGS: dict[Topic, tuple[tuple[str, ...] | str, str]] = {
     Topic.EACH_ROW: (("deal", "match"), "Whether a row is one deal or a whole match."),
     Topic.EACH_COLUMN: (("deal", "match"), "The same for columns such as “Game 1”."),
     Topic.SCORES: (("deal", "running"), "Whether figures are of one deal, or the total so far."),
+    Topic.DEALS: (("3", "4", "5", "all"), "Where nothing parts one match’s deals from the next."),
     Topic.TEAMS: (("2", "3", "all"), "Where nothing parts one match’s teams from the next."),
     Topic.PARTNERS: (("add", "alone"), "For partners with scores of their own."),
     Topic.KEEPER: ("NAME", "Whose sheet it is, where it names only a partner."),
@@ -42,6 +43,7 @@ _ANSWER_FLAGS: dict[Topic, tuple[tuple[str, ...] | str, str]] = {
     Topic.NEW_NAME: (("substitute", "same"), "Who a new name in the middle of a match is."),
     Topic.REPEATS: (("keep", "skip"), "For a match that the file holds twice."),
     Topic.VOID: (("keep", "skip"), "For matches marked as void, practice or a draft."),
+    Topic.OTHER_TABLES: (("keep", "skip"), "For tables that may hold no matches."),
 }
 
 

@@ -52,6 +52,7 @@ class Topic(StrEnum):
     EACH_ROW = "each-row"
     EACH_COLUMN = "each-column"
     SCORES = auto()
+    DEALS = "deals-per-match"
     TEAMS = "teams-per-match"
     PARTNERS = auto()
     KEEPER = auto()
@@ -61,6 +62,7 @@ class Topic(StrEnum):
     NEW_NAME = "new-name"
     REPEATS = auto()
     VOID = auto()
+    OTHER_TABLES = "other-tables"
 
 
 TYPED = (Topic.YEAR, Topic.KEEPER)  # any text answers these

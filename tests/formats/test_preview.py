@@ -59,7 +59,7 @@ def test_a_wrong_cell_is_named_and_the_columns_stay(sample, name, old, new, erro
         (",Ann,Ben|Round 1,,|Clean books,2,1|Cards,920,505", "Row 3: “Clean books” counts books"),
         ("Round,Ann,Ann|1,500,150|2,600,250", "“Ann” heads two columns"),
         ("Deal,Team,Books,Card points|1,Ann,2,500|1,Ben,1,150", "“Books” counts books"),
-        ("Ann,Ben" + "".join(f"|{n}05,150" for n in range(1, 14)), "at most 12 deals"),
+        ("Ann,Ben" + "".join(f"|{n}05,150" for n in range(1, 14)), "How many make a match?"),
     ],
 )
 def test_a_sheet_that_makes_no_sense_says_why(text, error):

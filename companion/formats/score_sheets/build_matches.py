@@ -50,7 +50,10 @@ def build_matches(
 
 
 def _says_players(partial: PartialMatch) -> bool:
+    """Whether the sheet shows that its rows are players at one table, of whom one wins."""
     line = partial.lines[0]
+    if sum(t.lower() in ("w", "won", "win") for each in partial.lines for t in each.row.cells) > 1:
+        return False
     return (
         bool(line.number or line.place) or "team" not in " ".join(line.table.header.cells).lower()
     )

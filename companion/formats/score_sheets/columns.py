@@ -69,7 +69,7 @@ class Sample:
 
     @property
     def lists_minimums(self) -> bool:
-        return list(dict.fromkeys(self.numbers))[:3] == FIRST_MINIMUMS
+        return list(dict.fromkeys(self.numbers))[:3] in FIRST_MINIMUMS
 
     def mostly(self, test: Callable[[str], object]) -> bool:
         return bool(self.cells) and 2 * sum(bool(test(t)) for t in self.cells) >= len(self.cells)
@@ -91,9 +91,7 @@ def propose_roles(samples: Sequence[Sample]) -> None:
     known = {t.casefold() for s in having(samples, Role.TEAM_SCORE) for t in [s.heading]}
     for sample in having(samples, None):
         is_unknown = sample.has_words and sample.suggested is None
-        if is_unknown and sample.mostly(
-            lambda text: is_pair(text) and text.casefold() not in known
-        ):
+        if is_unknown and sample.mostly(lambda t: is_pair(t) and t.casefold() not in known):
             sample.doubts = (*NAMES, Role.OPPONENT)
         sample.role = Role.IGNORE
 
@@ -121,6 +119,9 @@ def _label_role(sample: Sample) -> Role | None:
         return None  # "Hand" may also head the points in somebody's hand
     if suggested is Role.DEAL and sample.has_words and not any(map(deal_label, sample.cells)):
         suggested = Role.MATCH if sample.mostly(lambda text: "final" in text.lower()) else suggested
+    if suggested is Role.DEAL and has_word(sample.heading, {"rounds", "hands", "deals"}):
+        is_count = sample.has_counts and 1 not in sample.numbers  # of how many were played
+        return Role.IGNORE if is_count else suggested
     if suggested in _LABELS and not (suggested is Role.TABLE and _are_scores(sample)):
         return suggested if sample.cells or suggested is not Role.DEAL else Role.IGNORE
     is_part = sample.mostly(lambda text: plain_role(text) in (Role.SCORE, Role.PENALTY))
@@ -162,7 +163,8 @@ def _propose_names(samples: Sequence[Sample]) -> None:
                 sample.doubts = (*NAMES, Role.OPPONENT)
     numbered = [s for s in free if s.suggested in NAMES and not (s.has_words or s.has_points)]
     if all(sample.suggested is Role.PLAYER for sample in named) and (named or is_nameless):
-        named += [s for s in numbered if s.suggested is Role.TEAM or not named][:1]
+        numbered = [s for s in numbered if s.suggested is Role.TEAM or not named]
+        named += [s for s in numbered if s.cells or len(numbered) == 1][: 1 if named else None]
     for sample in named:
         is_player = sample.suggested is Role.PLAYER and len(named) > 1
         sample.role = Role.PLAYER if is_player else Role.TEAM
@@ -222,17 +224,18 @@ def _propose_pad(samples: Sequence[Sample]) -> None:
             sample.role = Role.TEAM_SCORE
     for sample in teams:
         others = [s for s in teams if s is not sample and s.numbers]
-        if len(others) > 1 and not split_name(sample.heading)[1] and _is_odd(sample, others):
+        is_bare = not (split_name(sample.heading)[1] or split_deal(sample.heading)[0])
+        if len(others) > 1 and is_bare and _is_odd(sample, others):
             sample.doubts = (Role.TEAM_SCORE,)
 
 
 def _role_in_pad(sample: Sample, samples: Sequence[Sample]) -> Role | None:
-    name, _ = split_name(split_deal(sample.heading)[1])
+    name, holds = split_name(split_deal(sample.heading)[1])
     if _holds_who_went_out(sample):
         return Role.WENT_OUT
     if sample.lists_minimums or plain_role(name) is Role.IGNORE:
         return Role.IGNORE
-    if name and plain_role(name) not in TOTALS:
+    if name and plain_role(name) not in TOTALS and (name.lower(), holds) != ("team", "total"):
         return Role.TEAM_SCORE
     is_repeated = sum(other.heading == sample.heading for other in samples) > 1
     return Role.SCORE if is_repeated or not sample.heading else None  # of the team on its left

@@ -1,5 +1,6 @@
 """Groups lines into partial matches, which keep the place of every figure until it is checked."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -10,12 +11,13 @@ from companion.formats import reading
 from companion.formats.cells import as_number
 from companion.formats.dates import WrittenDate
 from companion.formats.grid import CellError, Row
-from companion.formats.preview import TOTALS, Role
+from companion.formats.preview import TOTALS, Findings, Role, Topic
 from companion.formats.score_sheets.headings import deal_label, heading_role, plain_role
 from companion.formats.score_sheets.layout import Layout
 from companion.formats.score_sheets.lines import Line
 from companion.formats.score_sheets.reshape import USUAL_DEAL, USUAL_MATCH
 from companion.scoring.match import Team, name_key
+from companion.scoring.rules import STANDARD
 from companion.scoring.settings import MOST_DEALS
 
 _MOST_TEAMS = 50  # a club may list all its members, with blanks for those who sat out
@@ -226,3 +228,28 @@ def _add_totals(match: PartialMatch, line: Line) -> None:
         if scores := match.teams.get(team_key(team)):
             deal = figure.deal or max(scores.deals)
             scores.deals[deal].append(Figure(line.part, line.row, figure.column))
+
+
+def without_long_runs(
+    matches: list[PartialMatch], layout: Layout, findings: Findings
+) -> list[PartialMatch]:
+    """Ask about a run of deals that may be several matches, with nothing between them."""
+    is_numbered = layout.columns[Role.DEAL] or layout.has_deals_across
+    long = (match for match in matches if match.length >= 2 * len(STANDARD.minimums))
+    run = next(
+        (m for m in long if not is_numbered or len({x.date_above for x in m.lines}) > 1), None
+    )
+    if run is None:
+        return matches
+    text = f"{run.row.place()}: {run.length} deals follow. How many make a match?"
+    sizes = {str(size): f"{size} deals" for size in (3, 4, 5)}
+    if (answer := findings.ask(Topic.DEALS, text, **sizes, all="All of them")) not in sizes:
+        return matches
+    lines, size = [], int(answer or 0)
+    for match in matches:
+        counts = Counter[object]()
+        for line in match.lines:
+            counts[key := (team_key(line.teams[0][0]), line.part)] += 1
+            before, deal = divmod((line.deal or counts[key]) - 1, size)
+            lines.append(line._replace(deal=deal + 1, place=(match, before)))
+    return group_rows(lines, layout, are_matches=False)

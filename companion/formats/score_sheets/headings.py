@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from companion.formats.cells import as_number
 from companion.formats.preview import TOTALS, Role
-from companion.scoring.rules import STANDARD
 from companion.scoring.settings import MOST_DEALS
 
 
@@ -22,7 +21,7 @@ PART_WORDS = BOOK_WORDS | _words(
 POINT_WORDS = _words("score scores point points pts punkte puntos punten")
 OPPONENT_WORDS = _words("opponent opponents opp opps against vs versus")
 STANDINGS_WORDS = _words("wins losses games matches average avg gp")
-FIRST_MINIMUMS = list(STANDARD.minimums[:3])
+FIRST_MINIMUMS = ([50, 90, 120], [60, 90, 120], [30, 60, 90], [90, 120, 150])
 _DEAL_WORDS = _words("round rounds rnd rd hand hands deal deals runde ronde ronda mano manche")
 
 # The first line with a word of the heading gives its role: "Book total" is a part, not a total.
@@ -34,13 +33,14 @@ _KEYWORDS = (
     (Role.DATE, _words("date dates datum fecha")),
     (Role.RUNNING_TOTAL, _words("running cumulative cum subtotal subtotals sub far after ytd")),
     (Role.PENALTY, _words("penalty penalties minus left leftover leftovers unplayed held stuck")),
-    (Role.PENALTY, _words("deduct deduction deductions negative negatives subtract less caught")),
+    (Role.PENALTY, _words("deduct deduction deductions negative negatives subtract less")),
+    (Role.PENALTY, _words("caught deadwood remaining")),
     (Role.SCORE, PART_WORDS),
     (Role.TOTAL, _words("total totals tot final sum summe gesamt totaal suma")),
     (Role.SCORE, POINT_WORDS | {"net"}),
     (Role.WENT_OUT, _words("out")),
     (Role.IGNORE, _words("winner winners winning won loser losers losing lost result place")),
-    (Role.IGNORE, _words("position time minutes duration location venue host email seat")),
+    (Role.IGNORE, _words("position time minutes duration location venue host where email seat")),
     (Role.TABLE, _words("table tbl year season week night session event tisch mesa")),
     (Role.PLAYER, _words("player players partner member members spieler jugador joueur")),
     (Role.TEAM, _words("team teams pair pairs couple side partnership partners equipo pareja")),

@@ -11,7 +11,7 @@ from companion.formats.preview import Column, Findings, MarkedTable, Role
 from companion.formats.score_sheets.columns import FIGURES, Sample, having, propose_roles
 from companion.formats.score_sheets.group_rows import TeamScores
 from companion.formats.score_sheets.headings import is_plain, plain_words, split_name
-from companion.formats.score_sheets.layout import Layout
+from companion.formats.score_sheets.layout import Layout, LayoutError, make_layout
 from companion.formats.score_sheets.lines import Line
 from companion.formats.score_sheets.parts import Parts
 from companion.formats.score_sheets.reshape import reshaped_tables
@@ -33,6 +33,8 @@ class TableKind:
     findings: Findings
     tables: list[Table] = field(default_factory=list)
     samples: list[Sample] = field(default_factory=list)
+    layouts: dict[Table, Layout] = field(default_factory=dict)
+    faults: dict[Table, LayoutError] = field(default_factory=dict)
     lines: list[Line] = field(default_factory=list)
     row_labels: list[Column] = field(default_factory=list)
 
@@ -50,8 +52,21 @@ class TableKind:
                     sample.cells.append(text)
         self.samples = [replace(s, role=chosen.get(self._key(s.column))) for s in self.samples]
         propose_roles(self.samples)
+
+    def ask_roles(self) -> None:
         for sample in self.samples:
             self._ask_role(self._column(sample), self.header.place(sample.column), sample.doubts)
+
+    def lay_out(self) -> None:
+        """Describe each table. Those that make no score sheet are put down in `faults`."""
+        made: dict[tuple[str, ...], Layout] = {}  # a hundred pads may have one header
+        for table in self.tables:
+            try:
+                if (headings := tuple(table.header.cells)) not in made:
+                    made[headings] = make_layout(table.header, self.samples)
+                self.layouts[table] = made[headings]
+            except LayoutError as error:
+                self.faults[table] = error
 
     def choose_parts(self, layout: Layout, teams: Iterable[TeamScores]) -> Parts:
         """Choose the figures to add, by the user's word where there is any, and say which."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from companion.formats.grid import Row
@@ -49,6 +50,10 @@ class TeamColumns:
     players: list[int] = field(default_factory=list)
     figures: list[FigureColumn] = field(default_factory=list)
 
+    @cached_property
+    def names(self) -> list[int]:
+        return self.players if self.team is None else [self.team, *self.players]
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -56,9 +61,14 @@ class Layout:
 
     columns: dict[Role, list[int]]
     teams: list[TeamColumns]
+    names_deals: bool  # in its header
 
     def only(self, role: Role) -> int | None:
         return next(iter(self.columns[role]), None)
+
+    @cached_property
+    def names(self) -> list[int]:
+        return [column for team in self.teams for column in team.names]
 
     @property
     def is_pad(self) -> bool:
@@ -71,6 +81,11 @@ class Layout:
     @property
     def names_matches(self) -> bool:
         return any(self.columns[role] for role in (Role.DATE, Role.MATCH, Role.TABLE))
+
+    @property
+    def is_plainly_scores(self) -> bool:
+        """Whether its own words tell it from standings, dues or the values of the cards."""
+        return self.names_deals or any(self.columns[r] for r in (Role.DATE, Role.MATCH, Role.DEAL))
 
     def describe(self, are_matches: bool) -> str:
         row = "match" if are_matches or self.has_deals_across else "deal"
@@ -98,13 +113,12 @@ def make_layout(header: Row, proposed: Sequence[Sample]) -> Layout:
         _number_deals(team, samples, len(teams) == 1)
     columns = {role: [sample.column for sample in having(samples, role)] for role in Role}
     columns[Role.DATE] = [sample.column for sample in dates]
-    used = {column for team in teams for column in (team.team, *team.players)}
+    used = {column for team in teams for column in team.names}
     columns[Role.OPPONENT] += [sample.column for sample in names if sample.column not in used]
-    layout = Layout(columns, teams)
+    layout = Layout(columns, teams, any(deal_label(sample.heading) for sample in figures))
     if layout.has_deals_across and columns[Role.DEAL]:
         columns[Role.MATCH], columns[Role.DEAL] = columns[Role.MATCH] + columns[Role.DEAL], []
-    is_dated = dates or columns[Role.MATCH] or columns[Role.DEAL] or layout.has_deals_across
-    if not is_dated and any(has_word(sample.heading, STANDINGS_WORDS) for sample in samples):
+    if not layout.is_plainly_scores and any(has_word(s.heading, STANDINGS_WORDS) for s in samples):
         raise NoScoresError("It holds standings, and no column tells the match or the date.")
     return layout
 
@@ -145,7 +159,10 @@ def _teams_in_rows(samples: Sequence[Sample]) -> list[TeamColumns]:
     marks = {sample: split_side(sample.heading)[0] for sample in names}
     shares = [[s for s in names if (marks[s] or "1") == side] for side in sides]
     if len(sides) == 1:
-        shares = [[s for s in names if not has_word(s.heading, OPPONENT_WORDS)]]
+        others = [s for s in having(names, Role.TEAM)[1:] if marks[s]]
+        shares = [[s for s in names if s not in others and not has_word(s.heading, OPPONENT_WORDS)]]
+    elif shares == [[], names] and has_word(names[0].heading, OPPONENT_WORDS):
+        pass  # somebody's own list of matches, and the user is asked whose
     elif "won" in sides and not all(shares):
         raise LayoutError("No columns name the winner and the loser, whose scores these are.")
     elif len(names) % len(sides) == 0:
@@ -154,11 +171,11 @@ def _teams_in_rows(samples: Sequence[Sample]) -> list[TeamColumns]:
             shares = [names[start : start + each] for start in range(0, len(names), each)]
     elif not all(shares) or sum(map(len, shares)) < len(names):
         raise LayoutError(f"The {len(names)} columns of names fit no {len(sides)} teams.")
-    if not shares[0]:
+    if not any(shares):
         raise NoScoresError("No column names the teams.")
     teams = []
     for share, own in zip(shares, sides.values(), strict=True):
-        name = next((s.column for s in share if s.role is Role.TEAM and s.suggested), None)
+        name = next((s.column for s in share if s.role is s.suggested is Role.TEAM), None)
         players = [sample.column for sample in share if sample.column != name]
         teams.append(TeamColumns("", name, players, own))
     return teams
@@ -177,7 +194,7 @@ def _share_figures(
     is_in_turn = count == 1 and len(scores) % (len(teams) or 1) == 0
     count = len(teams) if is_in_turn and not split_deal(scores[0].heading)[0] else count
     is_opposed = any(has_word(sample.heading, OPPONENT_WORDS) for sample in names)
-    if not 1 < count <= len(names) or (len(teams) == 1 and not is_opposed):
+    if not 1 < count <= len(names) + is_opposed or (len(teams) == 1 and not is_opposed):
         own = [s for s in figures if not has_word(s.heading, OPPONENT_WORDS)]
         return {"1": [_figure(sample, plain_words(rests[sample]), ()) for sample in own]}
     by_mark = sorted(marks, key=lambda mark: (mark == "lost", mark)) if len(marks) == count else []
@@ -221,7 +238,8 @@ def _number_deals(team: TeamColumns, samples: Sequence[Sample], is_alone: bool) 
         and samples[each.column].has_points
     ]
     numbers = sorted({each.deal for each in figures if each.deal})
-    is_unlabelled = is_alone and not numbers and not having(samples, Role.DEAL) and len(unknown) > 1
+    is_unlabelled = is_alone and len(unknown) > 1 and not (numbers or having(samples, Role.DEAL))
+    is_unlabelled &= not any(has_word(each.part, POINT_WORDS) for each in figures)
     if any(each.deal is None for each in chosen) or is_unlabelled:
         deals = chosen or unknown
         if not chosen and _last_is_sum([samples[each.column].numbers for each in deals]):

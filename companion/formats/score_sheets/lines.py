@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import lru_cache
 from itertools import pairwise
 from operator import add
 from typing import NamedTuple
 
-from companion.formats.cells import as_number, is_blank, is_failed, is_pair, read_players, read_text
-from companion.formats.dates import DateReader, WrittenDate, find_date, is_date
+from companion.formats.cells import as_number, is_blank, is_failed, read_players
+from companion.formats.dates import DateReader, WrittenDate, find_date, find_date_in, is_date
 from companion.formats.grid import CellError, Row
 from companion.formats.preview import TOTALS, Findings, Role, Topic
 from companion.formats.score_sheets.headings import (
@@ -22,15 +20,14 @@ from companion.formats.score_sheets.headings import (
     plain_words,
     split_side,
 )
-from companion.formats.score_sheets.layout import FigureColumn, Layout, TeamColumns
+from companion.formats.score_sheets.layout import FigureColumn, Layout
+from companion.formats.score_sheets.names import DITTO, PARTS, Legend, TeamReader, read_legend
 from companion.formats.score_sheets.tables import Table
-from companion.scoring.match import LONGEST_NAME, Team, name_key
+from companion.scoring.match import Team, name_key
 from companion.scoring.settings import MOST_DEALS
 from companion.scoring.wording import quoted
 
-_PARTS = (Role.SCORE, Role.PENALTY, Role.WENT_OUT, *TOTALS)
 _TITLE_LABELS = (Role.DATE, Role.MATCH)  # as in 'Game | 2'
-_DITTO = ('"', "''", "〃", "”", "ditto", "same")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b(?![-–/]\d\d\b)")
 
 
@@ -58,19 +55,20 @@ class LineReader:
         table: Table,
         layout: Layout,
         dates: DateReader,
-        legend: dict[str, Team],
+        legend: Legend,
         findings: Findings,
     ) -> None:
         self._table, self._layout, self._dates = table, layout, dates
         self._legend, self._findings = legend, findings
         self._figures = [each.column for team in layout.teams for each in team.figures]
-        self._names = [
-            c for team in layout.teams for c in (team.team, *team.players) if c is not None
-        ]
+        self._names = layout.names
         self._label = layout.only(Role.DEAL)
         self._gaps = _rows_after_gaps(table, layout)
         self._above: dict[int, str] = {}  # the last filled cell of each column
-        self._teams: dict[TeamColumns, Team] = {}
+        self._teams = TeamReader(table.header, layout, legend, findings)
+        self._summary: tuple[int, str] | None = None  # the column and the label of a last total
+        self._parts = {""}
+        self._apart = False  # whether the row follows a blank one, in a table that has few
         # Each column's sum since the match began, and in the whole table.
         self._sums = self._all_sums = self._last = [0] * len(self._figures)
         self._rows_summed = 0
@@ -83,17 +81,20 @@ class LineReader:
         self._counts_matches = 2 * sum(as_number(t) is not None for t in counted) > len(counted)
 
     def read(self, above: Sequence[Line]) -> list[Line]:
-        """The lines `above` give their date to a 'Game 2' that has none of its own."""
-        header = self._table.header
-        self._read_title(header._replace(cells=[header.worksheet]))
-        for row in self._table.titles:
+        """The lines `above` may give their date to a 'Game 2' that has none of its own."""
+        header, titles = self._table.header, self._table.titles
+        worksheet = header._replace(cells=[header.worksheet])
+        self._read_title(worksheet)
+        for row in titles:
             self._skip(row, "Title", "" if self._read_title(row) else "is a title")
-        self._read_title(header._replace(cells=header.cells[:1]))
-        if self._number and not self._date:
+        self._read_title(header, has_teams=True)
+        if not self._date and not self._read_title(worksheet) and (titles or header.columns):
             dated = (line for line in reversed(above) if line.row.worksheet == header.worksheet)
             self._date = next((line.date_above for line in dated if not line.is_total), None)
+            self._table.has_date_of_another = bool(self._date)
         lines = []
-        for row in self._table.body:
+        for index, row in enumerate(body := self._table.body):
+            self._apart |= index > 2 and row.number - index > body[0].number == body[2].number - 2
             self._starts |= row.number in self._gaps
             try:
                 if row.key in self._findings.choices.left_out:
@@ -112,11 +113,12 @@ class LineReader:
         if reason:
             self._findings.skip(row, reason)
 
-    def _read_title(self, row: Row) -> bool:
+    def _read_title(self, row: Row, *, has_teams: bool = False) -> bool:
         """Take a title's year, date, match or teams. Whether it has a date."""
         if row.key in self._findings.choices.left_out:
             return False
-        read_legend(row, self._legend)
+        if not has_teams:
+            read_legend(row, self._legend)
         text = " ".join(row.cells)
         if len(years := set(_YEAR.findall(text))) == 1:
             self._year = years.pop()
@@ -137,14 +139,17 @@ class LineReader:
         deal = deal_label(label)
         if summary := self._summary_label(row):
             return self._read_summary(row, summary)
+        if deal and (match := MATCH_LABEL.search(deal.rest)):  # 'Game 2, hand 1'
+            self._number, deal = plain_words(match[0]), deal._replace(rest="")
         part = plain_words(part or (deal.rest if deal else label))
         names = (t for t in map(row.cell, self._names) if plain_role(t) not in _TITLE_LABELS)
         is_of_team = any(names) and sum(map(bool, row.cells)) > 1
         has_figures &= plain_role(row.cell(0)) not in _TITLE_LABELS or row.cell(0)[-1].isdigit()
-        if not (has_figures or deal or is_of_team or heading_role(part) is Role.WENT_OUT):
+        is_told = has_figures or deal or is_of_team or heading_role(part) is Role.WENT_OUT
+        if not is_told or self._is_legend(row, part):
             self._read_words(row)
             return None
-        is_numbered = re.search(r"\d(?!s)", label) and heading_role(label) not in _PARTS
+        is_numbered = re.search(r"\d(?!s)", label) and heading_role(label) not in PARTS
         if label and not deal and (is_numbered or not layout.is_pad):
             reason = f"{quoted(label)} is not a deal from 1 to {MOST_DEALS}."
             raise CellError(row, self._label, reason)
@@ -154,34 +159,40 @@ class LineReader:
         return self._read_scores(row, deal.number if deal else None, part)
 
     def _read_words(self, row: Row) -> None:
-        pad = {
-            team: row.cell(team.figures[0].column) for team in self._layout.teams if team.heading
-        }
-        if pad and all(map(is_pair, pad.values())) and plain_role(row.cell(0)) is not Role.IGNORE:
-            self._teams = {
-                team: Team(row.read(team.figures[0].column, read_players)) for team in pad
-            }
-            return self._skip(row, "Teams", "")
-        if self._read_title(row):
-            return self._skip(row, "Date", "")
-        self._above |= {column: row.cell(column) for column in self._names if row.cell(column)}
-        return self._skip(row, "Left out", "is no deal")
+        if self._teams.read_row_of_names(row):
+            self._read_title(row, has_teams=True)
+            self._starts = True
+            self._skip(row, "Teams", "")
+        elif self._read_title(row):
+            self._skip(row, "Date", "")
+        else:
+            self._skip(row, "Left out", "is no deal")
 
     def _summary_label(self, row: Row) -> str:
-        """A label such as 'March total' or 'Average', to the left of the figures."""
+        """A label such as 'March total' or 'Average', which may also head a few rows."""
         layout, header = self._layout, self._table.header
         for column, text in enumerate(row.cells[: self._figures[0]]):
             if heading_role(text) not in (Role.IGNORE, *TOTALS) or column == layout.only(Role.PART):
                 continue
-            is_note = heading_role(header.cell(column)) in (Role.IGNORE, Role.NOTE)
-            is_last_round = (
-                plain_words(text).endswith("final") and column in layout.columns[Role.MATCH]
-            )
-            if is_total_label(text) or ("total" in text.lower() and column not in self._names):
-                return "" if is_last_round else text
-            if is_plain(text) and not is_note:
+            if "total" in text.lower() and (is_plain(text) or column not in self._names):
+                self._summary = None if layout.is_pad or column in self._names else (column, text)
                 return text
-        return ""
+            is_last_round = (
+                len(self._names) > 1 and all(map(row.cell, self._names)) and column != self._label
+            )
+            is_note = heading_role(header.cell(column)) in (Role.IGNORE, Role.NOTE)
+            if is_plain(text) and not is_last_round and (is_total_label(text) or not is_note):
+                return text
+        if self._summary and (row.cell(self._summary[0]) or not any(map(row.cell, self._names))):
+            self._summary = None
+        return self._summary[1] if self._summary else ""
+
+    def _is_legend(self, row: Row, part: str) -> bool:
+        """Whether a new part stands apart below a pad, like a reminder of what books are worth."""
+        if self._apart and part not in self._parts and part == plain_words(row.cell(self._label)):
+            return self._layout.is_pad and not all(map(row.cell, self._figures))
+        self._parts.add(part)
+        return False
 
     def _is_unlabelled_total(self, numbers: list[int | None]) -> bool:
         if self._label is not None:
@@ -208,7 +219,7 @@ class LineReader:
             filled = [each for each in columns.figures if not is_blank(row.cell(each.column))]
             totals = [each for each in filled if heading_role(each.part) in TOTALS] or filled
             if len(totals) == 1:
-                teams.append((self._read_team(row, columns), [totals[0]._replace(part="")]))
+                teams.append((self._teams.read(row, columns), [totals[0]._replace(part="")]))
         if (
             self._rows_summed > 2
             and heading_role(label) is Role.TOTAL
@@ -226,23 +237,21 @@ class LineReader:
         self._deal = deal or self._deal
         if self._label is not None and not self._deal and not part:
             raise CellError(row, self._label, "The deal is blank.")
-        if not layout.is_pad and plain_role(name := row.cell(self._names[0])) in _PARTS:
+        if not layout.is_pad and plain_role(name := row.cell(self._names[0])) in PARTS:
             part = plain_words(name)  # 'Books' under a team's name
         carries = bool(part) or (self._deal or 0) > 1 or (self._label is not None and not deal)
-        seated = [
-            t for t in layout.teams if t.heading or any(row.cell(c) for c in (t.team, *t.players))
-        ]
+        seated = [t for t in layout.teams if not t.names or any(map(row.cell, t.names))]
         if len(seated) < 2:
-            seated = [
-                t for t in layout.teams if t in seated or any(row.cell(f.column) for f in t.figures)
-            ]
-        teams = [(self._read_team(row, t, carries), t.figures) for t in seated or layout.teams]
+            seated = [t for t in layout.teams if t in seated or row.cell(t.figures[0].column)]
+        teams = [
+            (self._teams.read(row, t, carries=carries), t.figures) for t in seated or layout.teams
+        ]
         if self._has_winner_first(row, teams):
             teams = [(teams[0][0], teams[1][1]), (teams[1][0], teams[0][1])]
         date = self._read_date(row)
         if date and date != self._date:
             self._date = date
-            self._above = {c: text for c, text in self._above.items() if c in self._names}
+            self._above = {c: t for c, t in self._above.items() if c in layout.columns[Role.DATE]}
         number = " ".join(self._read_number(row, column) for column in layout.columns[Role.MATCH])
         place: list[object] = [self._filled(row, column) for column in layout.columns[Role.TABLE]]
         if opposed := [c for c in layout.columns[Role.OPPONENT] if row.cell(c)]:
@@ -264,7 +273,7 @@ class LineReader:
         return first > second and row.cell(self._names[-1]) in winners
 
     def _filled(self, row: Row, column: int) -> str:
-        if (text := row.cell(column)) and text not in _DITTO:
+        if (text := row.cell(column)) and text not in DITTO:
             self._above[column] = text
         return self._above.get(column, "")
 
@@ -281,7 +290,7 @@ class LineReader:
         columns = self._layout.columns[Role.DATE]
         if not columns or all(is_blank(row.cell(column)) for column in columns):
             return None
-        if (text := row.cell(columns[0])) in _DITTO:
+        if (text := row.cell(columns[0])) in DITTO:
             return self._date
         if len(columns) > 1:
             text = " ".join(self._filled(row, column) for column in columns)
@@ -296,7 +305,15 @@ class LineReader:
                 self._starts |= text != self._above.get(columns[0])
                 self._above[columns[0]] = text
                 return None
+            year = self._year_after_new_year(text, year)
         return self._dates.read(row, columns[0], year)
+
+    def _year_after_new_year(self, text: str, year: str) -> str:
+        """A list that runs on from December to January has come into the next year."""
+        written = find_date_in(year, text)
+        pairs = zip(self._date or (), written or (), strict=False)
+        days = [(earlier - later).days for earlier, later in pairs if earlier and later]
+        return str(int(year) + (min(days) + 165) // 365) if days and min(days) > 200 else year
 
     def _ask_year(self, row: Row, column: int) -> str:
         text = f"{row.place(column)}: {quoted(row.cell(column))} is not a date yet. Of which year?"
@@ -304,53 +321,6 @@ class LineReader:
         if year not in (None, "none") and not _YEAR.fullmatch(year or ""):
             self._findings.errors.add(f"{quoted(year)} is not a year like 2026.")
         return year or ""
-
-    def _read_team(self, row: Row, columns: TeamColumns, carries: bool = False) -> Team:
-        if columns.heading:
-            first, header = columns.figures[0].column, self._table.header
-            return self._teams.get(columns) or header.read(
-                first, lambda _: self._team(columns.heading)
-            )
-        own = [column for column in (columns.team, *columns.players) if column is not None]
-        texts = [row.cell(column) for column in own]
-        if (carries and (not any(texts) or plain_role(texts[0]) in _PARTS)) or texts[0] in _DITTO:
-            row = row._replace(cells=[self._above.get(c, "") for c in range(max(own) + 1)])
-        self._above.update((column, row.cell(column)) for column in own)
-        filled = [column for column in columns.players if not is_blank(row.cell(column))]
-        players = tuple(player for column in filled for player in row.read(column, read_players))
-        if [plain_words(self._table.header.cell(c)).removeprefix("my ") for c in own] == [
-            "partner"
-        ]:
-            text = f"{self._table.header.place(own[0])} names a partner. Whose partner?"
-            players = (*read_players(self._findings.ask(Topic.KEEPER, text) or "Me"), *players)
-        if not players:
-            return row.read(own[0], self._team)
-        if columns.team is None:
-            return Team(players)
-        return Team(players, row.read(columns.team, lambda text: read_text(text, LONGEST_NAME)))
-
-    def _team(self, text: str) -> Team:
-        team = _read_named_team(text)
-        return self._legend.get(name_key(team.label), team) if len(team.players) == 1 else team
-
-
-@lru_cache(maxsize=4096)
-def _read_named_team(text: str) -> Team:
-    """A team such as 'Ann & Ben', 'Aces (Ann & Ben)' or 'Us: Ann & Ben'."""
-    name, *players = re.split(r" ?[:=(] ?", text[:200].removesuffix(")"), maxsplit=1)
-    if players and is_pair(players[0]) and not is_pair(name):
-        return Team(read_players(players[0]), read_text(name, LONGEST_NAME))
-    return Team(read_players(text))
-
-
-def read_legend(row: Row, legend: dict[str, Team]) -> None:
-    """Note teams that a row introduces, as in 'Us: Ann & Ben' or 'Aces | Ann & Ben'."""
-    cells = [text.rstrip(":") for text in row.cells if text]
-    pairs = (f"{name}: {players}" for name, players in pairwise(cells))
-    for text in (*(piece for cell in cells for piece in re.split(r"[;|]| {2,}", cell)), *pairs):
-        with suppress(ValueError):
-            if (team := _read_named_team(text.strip())).name:
-                legend[name_key(team.name)] = team
 
 
 def _rows_after_gaps(table: Table, layout: Layout) -> set[int]:

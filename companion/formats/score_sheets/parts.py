@@ -118,7 +118,9 @@ class Parts:
         has_whole = any(is_whole(s.heading) for s in having(self.samples, Role.SCORE))
         for sample in unknown:
             is_points = len(set(sample.numbers)) > 1 and not any(n % 5 for n in sample.numbers)
-            if not having(self.samples, *ADDED, *TOTALS) or (is_points and added and not has_whole):
+            if not having(self.samples, *ADDED, *TOTALS) or (
+                is_points and len(added) == 1 and not has_whole
+            ):
                 sample.role = Role.SCORE
             elif is_points or not (added or has_whole):
                 sample.doubts = (*ADDED, Role.TOTAL)

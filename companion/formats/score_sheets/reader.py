@@ -7,16 +7,16 @@ from dataclasses import replace
 
 from companion.formats import reading
 from companion.formats.cells import read_text
-from companion.formats.dates import DateReader
+from companion.formats.dates import DateReader, find_date
 from companion.formats.grid import CellError, Sheet
 from companion.formats.preview import Choices, Findings, Reading, Role, Topic
 from companion.formats.score_sheets.build_matches import build_matches
-from companion.formats.score_sheets.columns import FIGURES, having
-from companion.formats.score_sheets.group_rows import each_row, group_rows
-from companion.formats.score_sheets.headings import plain_words
+from companion.formats.score_sheets.group_rows import each_row, group_rows, without_long_runs
+from companion.formats.score_sheets.headings import MATCH_LABEL, plain_words
 from companion.formats.score_sheets.kinds import TableKind, find_kinds
-from companion.formats.score_sheets.layout import Layout, LayoutError, NoScoresError, make_layout
-from companion.formats.score_sheets.lines import LineReader, read_legend
+from companion.formats.score_sheets.layout import Layout, NoScoresError
+from companion.formats.score_sheets.lines import LineReader
+from companion.formats.score_sheets.names import Legend, read_roster
 from companion.formats.score_sheets.tables import find_tables
 from companion.formats.score_sheets.totals import add_up
 from companion.formats.score_sheets.whole_file import (
@@ -25,7 +25,7 @@ from companion.formats.score_sheets.whole_file import (
     with_dates,
     with_rules,
 )
-from companion.scoring.match import LONGEST_NOTE, Team
+from companion.scoring.match import LONGEST_NOTE
 
 _LOWEST_HEADER = 200
 
@@ -78,37 +78,47 @@ def _read_lines(
     kinds: Sequence[TableKind], dates: DateReader, findings: Findings
 ) -> list[tuple[TableKind, Layout]]:
     """Read the rows of every table. Returns the kinds that have scores, with their layouts."""
-    legend: dict[str, Team] = {}
     for kind in kinds:
         kind.choose_roles()
-        for table in () if having(kind.samples, *FIGURES) else kind.tables:
-            for row in table.body:
-                read_legend(row, legend)
-    readable, without_scores = [], []
+        kind.lay_out()
+    is_any_plain = any(each.is_plainly_scores for kind in kinds for each in kind.layouts.values())
+    legend: Legend = {}
     for kind in kinds:
-        layouts: dict[tuple[str, ...], Layout] = {}  # a hundred pads may have one header
-        for table in kind.tables:
-            try:
-                if (headings := tuple(table.header.cells)) not in layouts:
-                    layouts[headings] = make_layout(table.header, kind.samples)
-                kind.lines += LineReader(table, layouts[headings], dates, legend, findings).read(
-                    kind.lines[-20:]
-                )
-            except LayoutError as error:
-                without_scores.append((table.header.place(), error))
-        readable += [(kind, layout) for layout in layouts.values() if kind.lines][:1]
-    for place, reason in without_scores:
-        if readable and isinstance(reason, NoScoresError):
-            findings.skipped.add(f"{place}: The table that starts here was left out. {reason}")
-        else:
-            findings.errors.add(f"{place}: The layout was not found. {reason}")
-    return readable
+        if is_any_plain:
+            _set_other_tables_aside(kind, findings)
+        if kind.layouts or not is_any_plain:
+            kind.ask_roles()
+        for table, fault in kind.faults.items():
+            read_roster(table, legend)
+            if isinstance(fault, NoScoresError) and any(each.layouts for each in kinds):
+                findings.skipped.add(f"{table.header.place()}: This table was left out. {fault}")
+            else:
+                findings.errors.add(f"{table.header.place()}: The layout was not found. {fault}")
+    for kind in kinds:
+        for table, layout in kind.layouts.items():
+            kind.lines += LineReader(table, layout, dates, legend, findings).read(kind.lines[-20:])
+    return [(kind, next(iter(kind.layouts.values()))) for kind in kinds if kind.lines]
+
+
+def _set_other_tables_aside(kind: TableKind, findings: Findings) -> None:
+    """Beside tables that plainly hold scores, one without dates or deals seldom does."""
+    for table, layout in list(kind.layouts.items()):
+        titles = [text for row in table.titles[-1:] for text in row.cells]
+        if layout.is_plainly_scores or any(MATCH_LABEL.search(text) for text in titles):
+            continue
+        names = [row.cell(layout.names[0]) for row in table.body if len(layout.teams) == 1]
+        is_list = len(set(names)) == len(table.body) and not any(map(find_date, titles))
+        text = f"{table.header.place()}: Does the table that starts here hold matches?"
+        if is_list or findings.ask(Topic.OTHER_TABLES, text, keep="Yes", skip="No") != "keep":
+            kind.faults[table] = NoScoresError("No column tells the deal, the match or the date.")
+            del kind.layouts[table]
 
 
 def _read_matches(
     kind: TableKind, layout: Layout, are_matches: bool, findings: Findings
 ) -> Iterator[Built]:
     partials = group_rows(kind.lines, layout, are_matches=are_matches)
+    partials = without_long_runs(partials, layout, findings)
     parts = kind.choose_parts(layout, (team for each in partials for team in each.teams.values()))
     is_faulty = any("Not understood" in table.marks.values() for table in kind.tables)
     for partial, teams in add_up(partials, parts, findings).items():

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median_low
 
@@ -13,6 +13,7 @@ from companion.formats.grid import Row, Sheet
 from companion.formats.preview import Findings, Role, Topic
 from companion.formats.score_sheets.headings import (
     MATCH_LABEL,
+    POINT_WORDS,
     STANDINGS_WORDS,
     deal_label,
     has_word,
@@ -22,6 +23,7 @@ from companion.formats.score_sheets.headings import (
     plain_words,
 )
 from companion.formats.score_sheets.tables import Table, find_tables, has_figures
+from companion.scoring.settings import MOST_DEALS
 from companion.scoring.wording import quoted
 
 # The middle score of a sheet is seldom higher for deals, or lower for whole matches.
@@ -30,17 +32,24 @@ USUAL_DEAL, USUAL_MATCH = 2500, 4000
 _ROWS_TO_JUDGE_BY = 30
 _NAMES = (Role.TEAM, Role.PLAYER)
 _SCORE = r"[-−]?\d[\d,]*\d\d"
-# Cells with two values, and the headings for them. A blank keeps the heading that is there.
-_TWO_VALUES = (
-    (re.compile(rf"(?!20\d\d.20\d\d$)({_SCORE}) ?(?:[-–:/]|to) ?({_SCORE})"), ("", "")),
-    (re.compile(r"(\D{2,90}) (?:vs?\.?|versus) (\D{2,90})", re.I), ("Team", "Team")),
-    (re.compile(rf"(\D{{2,40}}(?:[&/+]| and )\D{{2,40}}?)[ :(]+({_SCORE})\)?"), ("Team", "Score")),
-)
+_NAME, _RESULT = r"(\D{2,90}?)", rf"(?!20\d\d.20\d\d$)({_SCORE}) ?(?:[-–:/(]|to) ?({_SCORE})\)?"
+# Cells with several values, and the headings for them. Without any, the heading is repeated.
+_SEVERAL_VALUES = [
+    (re.compile(pattern, re.IGNORECASE), headings)
+    for pattern, headings in (
+        (_RESULT, ()),
+        (rf"{_NAME} (?:vs?\.?|versus) {_NAME}", ("Team", "Team")),
+        (rf"{_NAME} (?:beat|def\.?|over) {_NAME},? {_RESULT}", ("Team", "Team", "Score", "Score")),
+        (rf"(\D{{2,40}}(?:[&/+]| and )\D{{2,40}}?)[ :(]+({_SCORE})\)?", ("Team", "Score")),
+        (r"[ ,;/]+".join([r"(-?\d{1,4})"] * 4), ("R1", "R2", "R3", "R4")),
+    )
+]
 
 
 def reshaped_tables(rows: Sheet, findings: Findings) -> Iterator[Table]:
     for table in find_tables(_split_cells(_turned(rows))):
         for block in map(_join_header_rows, _side_by_side(table)):
+            _join_partners(block, findings)
             yield from (each for each in _split_matches(block, findings) if each.body)
 
 
@@ -66,26 +75,33 @@ def _turned(rows: Sheet) -> Sheet:
 
 
 def _split_cells(rows: Sheet) -> Sheet:
-    """Make two columns of one with cells like '6120-5480' or 'Ann & Ben v Cal & Dot'."""
+    """Make several columns of one with cells like '6120-5480' or 'Ann & Ben v Cal & Dot'."""
     sample = [row for row in rows[:_ROWS_TO_JUDGE_BY] if sum(map(bool, row.cells)) > 1]
     for column in reversed(range(max((len(row.cells) for row in sample), default=0))):
         texts = [text for row in sample if (text := row.cell(column))]
-        for pattern, headings in _TWO_VALUES:
+        for pattern, headings in _SEVERAL_VALUES:
             if texts and 2 * sum(bool(pattern.fullmatch(t)) for t in texts) >= len(texts):
                 rows = [_split_cell(row, column, pattern, headings) for row in rows]
                 break
     return rows
 
 
-def _split_cell(row: Row, column: int, pattern: re.Pattern[str], headings: tuple[str, str]) -> Row:
-    width = max(len(row.cells), column + 1)
-    split, text = row.select((*range(column + 1), *range(column, width))), row.cell(column)
+def _split_cell(row: Row, column: int, pattern: re.Pattern[str], headings: tuple[str, ...]) -> Row:
+    text, width = row.cell(column), max(len(row.cells), column + 1)
+    cells: Sequence[str] = [text] + [""] * (pattern.groups - 1)
     if found := pattern.fullmatch(text):
-        split.cells[column : column + 2] = found.groups()
-    elif headings[0] and text and sum(map(bool, row.cells)) > 1 and not re.search(r"\d\d", text):
-        split.cells[column : column + 2] = headings
-    elif plain_words(text) == "result":
-        split.cells[column : column + 2] = "Score", "Score"
+        cells = found.groups()
+    elif text and sum(map(bool, row.cells)) > 1 and not re.search(r"\d\d", text):  # a heading
+        # Under a team's name, the second figure is its running total.
+        cells = headings or (
+            ["Score"] * 2
+            if heading_role(text) is Role.IGNORE
+            else [text] * 2
+            if is_plain(text)
+            else cells
+        )
+    split = row.select((*range(column), *[column] * len(cells), *range(column + 1, width)))
+    split.cells[column : column + len(cells)] = cells
     return split
 
 
@@ -142,6 +158,27 @@ def _join(upper: Row, lower: Row) -> Row | None:
     return lower._replace(cells=cells)
 
 
+def _join_partners(table: Table, findings: Findings) -> None:
+    """Where a pad's header has each player in a cell of their own, say who is with whom."""
+    header = table.header
+    alone = [c for c, t in enumerate(header.cells) if t.isalpha() and not heading_role(t)]
+    scored = [c for c in alone if any(map(as_number, table.filled(c)))]
+    upper = next((row for row in table.titles[-1:] if row.number + 1 == header.number), header)
+    above = {c: t for c in alone if upper is not header and (t := upper.cell(c)) and not is_date(t)}
+    if len(alone) == 4 and list(above) == alone[::2]:  # 'Us' over 'Ann | Ben'
+        names = [f"{above[alone[n - n % 2]]}: {header.cell(c)}" for n, c in enumerate(alone)]
+    elif len(scored) > 1 and list(above) == alone and not any(map(heading_role, above.values())):
+        names = [f"{above[column]} & {header.cell(column)}" for column in alone]
+    elif len(alone) == 4 and scored == alone[::2] and len(table.body) <= MOST_DEALS:
+        names = [f"{header.cell(c)} & {header.cell(c + 1)}" if c in scored else "" for c in alone]
+    else:
+        return
+    text = f"{header.place()}: Is {quoted(names[0])} a team?"
+    if ":" in names[0] or findings.ask(Topic.PARTNERS, text, add="Yes", alone="No") == "add":
+        joined = dict(zip(alone, names, strict=True))
+        table.header = header._replace(cells=[joined.get(c, t) for c, t in enumerate(header.cells)])
+
+
 def _split_matches(table: Table, findings: Findings) -> list[Table]:
     """Make a table of each match, where they run across: 'Player | Game 1 | Game 2'."""
     header, groups = table.header, defaultdict(list)
@@ -152,7 +189,12 @@ def _split_matches(table: Table, findings: Findings) -> list[Table]:
             groups[label[0]].append(column)
     is_labelled = len(groups) > 1
     if not is_labelled and _has_one_column_of_names(table, figures):
-        bare = (c for c in figures if not is_plain(t := header.cell(c)) or t.isdecimal())
+        bare = [c for c in figures if not is_plain(t := header.cell(c)) or t.isdecimal()]
+        if any(
+            has_word(text, POINT_WORDS | {"us", "we", "for"})
+            for text in header.cells[: max(bare, default=0) + 1]
+        ):
+            return [table]
         groups = defaultdict(list, {header.cell(column): [column] for column in bare})
     columns = [column for group in groups.values() for column in group]
     if len(groups) < 2 or not _are_matches(table, columns, is_labelled, len(groups), findings):
@@ -170,7 +212,8 @@ def _split_matches(table: Table, findings: Findings) -> list[Table]:
 def _has_one_column_of_names(table: Table, figures: list[int]) -> bool:
     words = [c for c in range(table.width) if c not in figures and table.filled(c)]
     names = [c for c in words if heading_role(table.header.cell(c)) in _NAMES]
-    return len(names or [c for c in words[:1] if all(map(is_pair, table.filled(c)))]) == 1
+    pairs = [c for c in words[:1] if all(map(is_pair, table.filled(c)))]
+    return len(names or pairs) == 1
 
 
 def _are_matches(

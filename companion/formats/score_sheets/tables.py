@@ -28,6 +28,7 @@ class Table:
     header: Row  # without cells where the table has none
     body: list[Row]
     marks: dict[int, str] = field(default_factory=dict)  # what each row was read as, by number
+    has_date_of_another: bool = False  # of the table above, since its own titles have none
 
     @property
     def width(self) -> int:
@@ -50,7 +51,7 @@ def find_tables(rows: Sheet) -> list[Table]:
         start = _first_title(words[: index + 1], above[-1]) if tables else 0
         above += words[:start]
         titles = words[start:index] if tables else loose + words[:index]
-        if not tables and sum(map(has_figures, loose)) > 1:
+        if not tables and sum(has_figures(row) and bool(row.cells[2:]) for row in loose) > 1:
             tables, titles = [Table([], loose[0]._replace(cells=[]), loose)], words[:index]
         tables.append(Table(titles, words[index], words[index + 1 :] + figures))
     return tables or [Table([], rows[0]._replace(cells=[]), loose)]
@@ -61,7 +62,7 @@ def has_figures(row: Row) -> bool:
     if not numbers:
         return False
     is_cycle = len(numbers) % len(set(numbers)) == 0 and max(numbers) <= 300
-    if is_cycle and list(dict.fromkeys(numbers))[:3] in ([1, 2, 3], FIRST_MINIMUMS):
+    if is_cycle and list(dict.fromkeys(numbers))[:3] in ([1, 2, 3], *FIRST_MINIMUMS):
         return False  # deals headed by number or by minimum
     return plain_words(next(filter(None, row.cells))) not in _TITLE_WORDS  # 'Game | 2'
 

@@ -1,7 +1,7 @@
 """Adds up each team's deals, and holds them against the sheet's own totals."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
@@ -58,6 +58,7 @@ def add_up(partials: Sequence[PartialMatch], parts: Parts, findings: Findings) -
     )
     if has_only_running or answer == "running":
         _take_differences(results)
+    _take_season_differences(results, findings)
     if _compare_totals(results, findings) == "totals":
         _use_totals(results)
         if _ask_if_running(results, findings) == "running":
@@ -132,6 +133,20 @@ def _may_be_running(teams: Sequence[TeamResult]) -> bool:
 def _take_differences(results: Results) -> None:
     for team in (team for teams in results.values() for team in teams):
         team.scores = {deal: n - team.scores.get(deal - 1, 0) for deal, n in team.scores.items()}
+
+
+def _take_season_differences(results: Results, findings: Findings) -> None:
+    """Final totals that only ever grow may be running on from match to match."""
+    by_team: dict[object, list[TeamResult]] = defaultdict(list)
+    for team in (team for p, teams in results.items() if p.is_final_totals for team in teams):
+        by_team[team_key(team.team)] += [team] if team.scores else []
+    series = [[team.scores[1] for team in teams] for teams in by_team.values()]
+    if series and all(len(s) > 2 and s == sorted(s) and s[-1] > 2 * s[0] > 0 for s in series):
+        text = "The totals keep rising from match to match. What does each one stand for?"
+        if findings.ask(Topic.SCORES, text, deal="One match", running="All so far") == "running":
+            for teams in by_team.values():
+                for earlier, later in reversed(list(pairwise(teams))):
+                    later.scores[1] -= earlier.scores[1]
 
 
 def _compare_totals(results: Results, findings: Findings) -> str | None:

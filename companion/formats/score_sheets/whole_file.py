@@ -30,10 +30,15 @@ def with_dates(built: Sequence[Built], dates: DateReader, findings: Findings) ->
     is_always_written = len(dated) > 1 and all(line.date for line in dated)
     for partial, match in built:
         first = partial.lines[0]
-        date = partial.date or (None if is_always_written else first.date_above)
+        date = partial.date or (
+            None if is_always_written and first.table is dated[0].table else first.date_above
+        )
         # A lone title may as well tell when a long list was begun.
-        is_plain = not dated and (len(above) > 1 or first.place or first.number.startswith("game"))
-        if date and not (partial.date or above[date] == 1 or is_plain):
+        is_plain = not (dated and first.table is dated[0].table) and (
+            len(above) > 1 or first.place or first.number.startswith("game")
+        )
+        is_sure = (above[date] == 1 or is_plain) and not first.table.has_date_of_another
+        if date and not (partial.date or is_sure):
             text = f"{partial.row.place()}: This match has no date of its own. When was it played?"
             answer = findings.ask(Topic.UNDATED, text, above="On the date above it", none="Unknown")
             date = date if answer == "above" else None
@@ -44,6 +49,9 @@ def those_that_count(built: Sequence[Built], findings: Findings) -> Iterator[Bui
     """Leave out a summary of other matches, and ask about those that are void or there twice."""
     by_deal = {_result(match) for _, match in built if not match.final_totals_only}
     has_worksheets = len({partial.row.worksheet for partial, _ in built}) > 1
+    season = Counter[object]()
+    for _, match in built:
+        season.update(dict(_result(match)))
     seen: dict[object, PartialMatch] = {}
     count = 0
     for partial, match in built:
@@ -51,7 +59,10 @@ def those_that_count(built: Sequence[Built], findings: Findings) -> Iterator[Bui
         rows = (*first.table.titles[-1:], *(line.row for line in partial.lines))
         void = _VOID.search(" ".join(text for row in rows for text in row.cells))
         twin = seen.setdefault((match.played, first.number, result), partial)
-        if match.final_totals_only and result in by_deal:
+        is_sum = len(built) > 2 and all(season[team] == 2 * total for team, total in result)
+        if match.final_totals_only and (
+            result in by_deal or (is_sum and twin is partial and not partial.date)
+        ):
             answer = "skip"
         elif word := void or (has_worksheets and _NO_MATCHES.search(first.row.worksheet)):
             text = f"{place}: This match is marked {quoted(word[0])}. Do such matches count?"
@@ -100,7 +111,7 @@ def with_rules(built: Sequence[Built], findings: Findings) -> list[Match]:
     return matches
 
 
-def _result(match: Match) -> frozenset[object]:
+def _result(match: Match) -> frozenset[tuple[frozenset[str], int]]:
     by_team = zip(*(deal.entries for deal in match.deals), strict=True)
     totals = (sum(entry.total or 0 for entry in entries) for entries in by_team)
     return frozenset(zip(map(team_key, match.teams), totals, strict=True))
