@@ -1,5 +1,6 @@
 """Reads a sheet as its owner would, who knows what it holds and answers each question truly."""
 
+from companion.formats.cells import read_players
 from companion.formats.files import read_file
 from companion.formats.preview import Choices, Role, Topic
 from companion.scoring.match import name_key
@@ -23,7 +24,7 @@ def in_any_order(matches):
         (
             str(match["date"]),
             sorted(
-                (sorted(map(name_key, team.split(" & "))), total)
+                (sorted(map(name_key, read_players(team))), total)
                 for team, total in zip(match["teams"], match["totals"], strict=True)
             ),
         )
@@ -47,7 +48,7 @@ def readings(content, typed=None, choices=None):
 
 def outcome(content, matches):
     """'at once', 'after questions', 'refused' or 'misread'."""
-    names = {name for match in matches for team in match["teams"] for name in team.split(" & ")}
+    names = {name for match in matches for team in match["teams"] for name in read_players(team)}
     typed = {Topic.YEAR: {m["date"][:4] for m in matches if m["date"]}, Topic.KEEPER: names}
     was_asked = bool(read_file(content).questions)
     for reading in readings(content, typed):

@@ -111,8 +111,9 @@ def _label_role(sample: Sample) -> Role | None:
     labels = [label for text in sample.cells if len(text) > 1 and (label := deal_label(text))]
     names_deals = any(label.is_named for label in labels[:1]) or len(set(labels)) > 1
     suggested = plain_role(sample.heading)
+    names_deals &= bool(suggested) or 20 * len(labels) >= len(sample.cells)
     if sample.has_words and names_deals and suggested not in (*NAMES, Role.NOTE):
-        return Role.DEAL if suggested or 8 * len(labels) >= len(sample.cells) else None
+        return Role.DEAL
     if sample.has_words and sample.mostly(MATCH_LABEL.match) and suggested is not Role.TABLE:
         return Role.MATCH
     if suggested is Role.DEAL and sample.has_points and not sample.mostly(deal_label):

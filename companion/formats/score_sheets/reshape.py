@@ -27,7 +27,7 @@ from companion.scoring.settings import MOST_DEALS
 from companion.scoring.wording import quoted
 
 # The middle score of a sheet is seldom higher for deals, or lower for whole matches.
-USUAL_DEAL, USUAL_MATCH = 2500, 4000
+USUAL_DEAL, USUAL_MATCH = 3000, 4000
 
 _ROWS_TO_JUDGE_BY = 30
 _NAMES = (Role.TEAM, Role.PLAYER)

@@ -107,11 +107,11 @@ def _use_totals(results: Results) -> None:
 
 
 def _ask_if_running(results: Results, findings: Findings) -> str | None:
-    long = {p: teams for p, teams in results.items() if any(len(t.scores) > 1 for t in teams)}
-    rising = [partial for partial, teams in long.items() if _may_be_running(teams)]
-    if 2 * len(rising) < max(len(long), 1):
+    teams = [team for teams in results.values() for team in teams]
+    longest = max((len(team.scores) for team in teams), default=0)
+    if longest < 2 or not _may_be_running([t for t in teams if len(t.scores) == longest]):
         return findings.choices.answers.get(Topic.SCORES)
-    text = f"{rising[0].row.place()}: The figures keep rising. What does each one stand for?"
+    text = f"{teams[0].source.row.place()}: The figures keep rising. What does each one stand for?"
     return findings.ask(Topic.SCORES, text, deal="Each deal’s score", running="The total so far")
 
 
@@ -124,9 +124,9 @@ def _may_be_running(teams: Sequence[TeamResult]) -> bool:
     falls = sum(
         later < earlier for scores in series.values() for earlier, later in pairwise(scores)
     )
-    is_high = sums[-1] > len(series) * len(sums) * (1000 if falls else 500)
-    is_steep = sums[-1] > 0.45 * len(sums) * max(sums[0], 0) and sums[-1] > 0.9 * max(sums)
-    is_gradual = all(abs(b - a) < 0.6 * sums[-1] for a, b in pairwise([0, *sums]))
+    is_high = sums[-1] > len(series) * len(sums) * (800 if 2 * falls > len(series) else 300)
+    is_steep = sums[-1] > 0.4 * len(sums) * max(sums[0], 0) and sums[-1] > 0.85 * max(sums)
+    is_gradual = all(abs(b - a) < 0.7 * sums[-1] for a, b in pairwise([0, *sums]))
     return len(sums) > 2 and falls <= len(series) and is_high and is_steep and is_gradual
 
 

@@ -25,6 +25,7 @@ _NO_MATCHES = re.compile(r"\b(draft|copy|backup|template|standings|summary|total
 def with_dates(built: Sequence[Built], dates: DateReader, findings: Findings) -> Iterator[Built]:
     """Give each match its own date, or else the one above it, if that is meant."""
     above = Counter(partial.lines[0].date_above for partial, _ in built)
+    in_table = Counter(partial.lines[0].table for partial, _ in built)
     dated = next((partial.lines for partial, _ in built if partial.date), [])
     # Where every row of a match has its date, a blank means that none is known.
     is_always_written = len(dated) > 1 and all(line.date for line in dated)
@@ -37,7 +38,7 @@ def with_dates(built: Sequence[Built], dates: DateReader, findings: Findings) ->
         is_plain = not (dated and first.table is dated[0].table) and (
             len(above) > 1 or first.place or first.number.startswith("game")
         )
-        is_sure = (above[date] == 1 or is_plain) and not first.table.has_date_of_another
+        is_sure = (in_table[first.table] == 1 or is_plain) and not first.table.has_date_of_another
         if date and not (partial.date or is_sure):
             text = f"{partial.row.place()}: This match has no date of its own. When was it played?"
             answer = findings.ask(Topic.UNDATED, text, above="On the date above it", none="Unknown")
