@@ -226,7 +226,7 @@ def _propose_pad(samples: Sequence[Sample]) -> None:
     for sample in teams:
         others = [s for s in teams if s is not sample and s.numbers]
         is_bare = not (split_name(sample.heading)[1] or split_deal(sample.heading)[0])
-        if len(others) > 1 and is_bare and _is_odd(sample, others):
+        if others[1:] and is_bare and not is_pair(sample.heading) and _is_odd(sample, others):
             sample.doubts = (Role.TEAM_SCORE,)
 
 
@@ -248,6 +248,8 @@ def _is_odd(sample: Sample, others: Sequence[Sample]) -> bool:
     are_round = all(number % 5 == 0 for other in others for number in other.numbers)
     is_round = 2 * sum(number % 5 == 0 for number in sample.numbers) >= len(sample.numbers)
     rows = list(zip(sample.numbers, others[0].numbers, others[1].numbers, strict=False))
-    is_derived = rows and all(abs(own) in (abs(a - b), a + b) for own, a, b in rows)
+    is_derived = sample.column > others[1].column and all(
+        abs(own) in (abs(a - b), a + b) for own, a, b in rows
+    )
     is_small = 4 * max(map(abs, sample.numbers), default=size) < size
     return bool(is_derived or is_small or (are_round and not is_round))

@@ -49,7 +49,7 @@ _KEYWORDS = (
     (Role.MATCH, _words("game match spiel partie partida")),
 )
 _FILLERS = _words(
-    "of the in on for to so no nr num number id went go going open over grand played foot"
+    "of the by in on for to so no nr num number id went go going open over grand played foot"
 )
 _KNOWN = _FILLERS.union(*(words for _, words in _KEYWORDS))
 _SIDES = {

@@ -5,15 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
+from statistics import pstdev
 
 from companion.formats.cells import as_number, is_blank, read_integer
 from companion.formats.grid import CellError
 from companion.formats.preview import TOTALS, Findings, Role, Topic
 from companion.formats.score_sheets.group_rows import Figure, PartialMatch, TeamScores, team_key
 from companion.formats.score_sheets.parts import ADDED, Parts, is_whole, possible_totals, signed
+from companion.formats.score_sheets.reshape import USUAL_MATCH
 from companion.scoring.match import Team
 from companion.scoring.wording import points
 
+_LOWEST_FINAL = 1200
 BYE = re.compile(r"\W*bye\W*", re.IGNORECASE)
 
 
@@ -120,14 +123,12 @@ def _may_be_running(teams: Sequence[TeamResult]) -> bool:
     series = {t: [t.scores[deal] for deal in sorted(t.scores)] for t in teams if t.scores}
     if all(t.totals and t.totals[-1][1] == s[-1] != sum(s) for t, s in series.items()):
         return True
-    sums = [sum(deal) for deal in zip(*series.values(), strict=False)]
-    falls = sum(
-        later < earlier for scores in series.values() for earlier, later in pairwise(scores)
-    )
-    is_high = sums[-1] > len(series) * len(sums) * (800 if 2 * falls > len(series) else 300)
-    is_steep = sums[-1] > 0.4 * len(sums) * max(sums[0], 0) and sums[-1] > 0.85 * max(sums)
-    is_gradual = all(abs(b - a) < 0.7 * sums[-1] for a, b in pairwise([0, *sums]))
-    return len(sums) > 2 and falls <= len(series) and is_high and is_steep and is_gradual
+    figures = [figure for scores in series.values() for figure in scores]
+    steps = [b - a for scores in series.values() for a, b in pairwise([0, *scores])]
+    if len(figures) < 3 * len(series) or sum(steps) < _LOWEST_FINAL * len(series):
+        return False
+    # Deals vary less than the steps between them. For running totals it is the other way round.
+    return pstdev(steps) < (1 if sum(steps) > USUAL_MATCH * len(series) else 0.8) * pstdev(figures)
 
 
 def _take_differences(results: Results) -> None:
