@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import opening_search
-from benchmarks.club import club
+from benchmarks.club import club, draw
 from benchmarks.decades import decades
 from benchmarks.pocket import pocket
 from benchmarks.table_talk import words
@@ -25,7 +25,8 @@ def kills(folder: Path) -> Iterator[str]:
 
 
 BENCHMARKS = {
-    each.__name__: each for each in (reply, paint, club, decades, search, words, kills, pocket)
+    each.__name__: each
+    for each in (reply, paint, club, draw, decades, search, words, kills, pocket)
 }
 
 if __name__ == "__main__":

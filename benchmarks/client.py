@@ -53,7 +53,10 @@ class Client:
         """Its pad's address, and its first draft."""
         names = {f"players-{seat}": name for seat, name in enumerate(("Ann", "Cal", "Ben", "Dot"))}
         pad = self.request("/matches/new", {**names, "seating": "2-2", "rules": "standard"})
-        return pad, _find(r"/counts/([\w-]+)", self.request(pad))
+        return pad, self.draft_on(pad)
+
+    def draft_on(self, pad: str) -> str:
+        return _find(r"/counts/([\w-]+)", self.request(pad))
 
     def tap(self, draft: str, number: int) -> None:
         """The table's `number`th tap. The teams take turns to enter an ordinary side."""

@@ -1,4 +1,4 @@
-"""Fifty tables of four phones. Each phone polls, and one at each table also taps."""
+"""A club night of 200: the draw, and fifty tables of four phones that poll while one taps."""
 
 import random
 import re
@@ -10,13 +10,26 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.client import SIDE, Client, invitation_of, p95
+from benchmarks.client import SIDE, Client, invitation_of, p95, timed
+from companion.club.draw import Circumstances, draw_rounds
 from tests.support.app import POSTGRES, scratch_database
+from tests.support.club import names
 from tests.support.server import Server
 
 TABLES = 50
 SECONDS = 40
 POLL_SECONDS = 2
+_PLAN = {"name": "Club", "rounds": "4", "deals": "1", "rules": "standard"}
+
+
+def draw(_: Path) -> Iterator[str]:
+    """At its slowest: with twelve nights to remember, the search uses all its work."""
+    for count in (17, 40, 200):
+        players = names(count)
+        earlier = [r for n in range(12) for r in draw_rounds(players, 4, n, Circumstances())]
+        given = Circumstances(earlier=earlier)
+        slowest = max(timed(draw_rounds, players, 4, seed, given) for seed in range(5))
+        yield f"{count} players, four rounds: at worst {slowest:.0f} ms"
 
 
 def club(folder: Path) -> Iterator[str]:
@@ -39,23 +52,27 @@ def _play(servers: list[Server]) -> str:
     def phone() -> Client:
         return Client(rng.choice(servers).port).join(invitation)
 
+    organiser = phone()
+    night = organiser.request("/nights/new", {"guests": ",".join(names(4 * TABLES)), **_PLAN})
     tappers, pollers, pads = [], [], []
-    for _ in range(TABLES):
+    for table in range(1, TABLES + 1):
         scorer = phone()
-        pad, draft = scorer.start_match()
+        pad = scorer.request(f"/club/tables/{table}")
+        draft = scorer.draft_on(pad)
         pads.append(pad)
         tappers.append(partial(_tap_and_poll, scorer, draft))
         # Two more phones are on the two keypads, and the fourth shows the pad.
         for path in (f"/counts/{draft}/0", f"/counts/{draft}/1", pad):
             pollers.append(partial(_poll, phone(), path))
     start = time.perf_counter() + 1
-    with ThreadPoolExecutor(len(tappers) + len(pollers)) as pool:
+    screens = [partial(_poll, phone(), "/club/room"), partial(_poll, organiser, night)]
+    with ThreadPoolExecutor(len(tappers) + len(pollers) + len(screens)) as pool:
         jobs = [
             [pool.submit(_repeat, act, start + rng.random() * gap, gap) for act in actions]
-            for actions, gap in ((tappers, 1), (pollers, POLL_SECONDS))
+            for actions, gap in ((tappers, 1), (pollers, POLL_SECONDS), (screens, 1))
         ]
     # An error in any request is raised here.
-    taps, polls = ([ms for job in kind for ms in job.result()] for kind in jobs)
+    taps, polls, room = ([ms for job in kind for ms in job.result()] for kind in jobs)
     reader = phone()
     stored = sum(
         int(re.findall(r"(\d+) taps", reader.request(f"{pad}/changes"))[0]) for pad in pads
@@ -63,6 +80,7 @@ def _play(servers: list[Server]) -> str:
     return (
         f"taps median {median(taps):.0f} ms, p95 {p95(taps):.0f} ms; "
         f"polls median {median(polls):.0f} ms, p95 {p95(polls):.0f} ms; "
+        f"the room's and the organiser's screens at worst {max(room):.0f} ms; "
         f"{stored} of {len(taps)} taps stored"
     )
 

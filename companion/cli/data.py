@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +17,7 @@ from companion.cli.options import (
     plain_errors,
 )
 from companion.config import Config
-from companion.formats.files import MEDIA_TYPES, write_file
+from companion.formats.files import MEDIA_TYPES
 
 if TYPE_CHECKING:
     from companion.storage.models import Group
@@ -36,22 +35,19 @@ def export(
     file_format: str | None, output: Path | None, data: Path | None, group_name: str | None
 ) -> None:
     """Write all matches, as a match file unless --format or the name of --output says otherwise."""
-    from companion.services.history import every_match
-    from companion.services.house_rules import exported_rules
+    from companion.services.exports import export_file, has_scores
 
     output = None if output == Path("-") else output
     file_format = file_format or _format_of(output)
     if file_format == "xlsx" and not output and sys.stdout.isatty():
         raise click.ClickException("An xlsx file cannot be shown here. Name one with --output.")
     with opened_group(data, group_name) as group_id:
-        matches = every_match(group_id)
-        first = list(islice(matches, 1))
-        content = write_file(chain(first, matches), file_format, exported_rules(group_id))
+        content, has_matches = export_file(group_id, file_format), has_scores(group_id)
     if output is None:
         click.echo(content, nl=False)
         return
     try:
-        _check_may_replace(output, has_matches=bool(first))
+        _check_may_replace(output, has_matches=has_matches)
         _write(output, content)
     except OSError as error:
         raise click.ClickException(f"{output}: {error.strerror}.") from None

@@ -44,6 +44,8 @@ _ANSWER_FLAGS: dict[Topic, tuple[tuple[str, ...] | str, str]] = {
     Topic.REPEATS: (("keep", "skip"), "For a match that the file holds twice."),
     Topic.VOID: (("keep", "skip"), "For matches marked as void, practice or a draft."),
     Topic.OTHER_TABLES: (("keep", "skip"), "For tables that may hold no matches."),
+    Topic.TALLY: (("nights", "rounds", "no"), "What the columns of a club’s tally sheet are."),
+    Topic.FIRST_DATE: ("DATE", "The date of a tally sheet’s first column."),
 }
 
 
@@ -106,7 +108,7 @@ def import_(
     for line in (read.layout, *read.notes, *read.skipped, *read.differences):
         click.echo(line, err=True)
     if dry_run:
-        click.echo(write_file(read.matches, "json", read.house_rules), nl=False)
+        click.echo(write_file(read.matches, "json", read.house_rules, read.club), nl=False)
     pads = [score_for_import(match) for match in read.matches]
     if refused := refusals(pads):
         click.echo("\n".join([*refused, "Nothing was stored."]), err=True)
@@ -118,6 +120,8 @@ def import_(
                 group_id, Path(file).name, pads, _show_progress, reading=read, decisions=decisions
             )
             click.echo(_describe(done))
+            if read.club.nights:
+                click.echo(f"The file had {counted(len(read.club.nights), 'club night')}.")
     return YES
 
 

@@ -116,3 +116,6 @@ class Club:
     wishes: tuple[Wish, ...] = ()
     nights: tuple[Night, ...] = ()
     seasons: tuple[Season, ...] = ()
+
+
+NO_CLUB = Club()

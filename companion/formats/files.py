@@ -6,11 +6,13 @@ The spreadsheet modules are imported on use, which keeps them out of the app's s
 import re
 from collections.abc import Iterable, Mapping
 
+from companion.club.night import NO_CLUB, Club
 from companion.formats import reading
 from companion.formats.csv import read_csv, write_csv
 from companion.formats.grid import Sheet
 from companion.formats.match_json import (
     HouseRules,
+    read_files_club,
     read_house_rules,
     read_matches,
     write_match_file,
@@ -46,20 +48,23 @@ _OTHER_KINDS = {
 
 
 def write_file(
-    matches: Iterable[Match], file_format: str, house_rules: Iterable[HouseRules] = ()
+    matches: Iterable[Match],
+    file_format: str,
+    house_rules: Iterable[HouseRules] = (),
+    club: Club = NO_CLUB,
 ) -> bytes:
     """The matches as a file. Raises OSError if the disk has no room for a workbook's parts."""
     from companion.formats.export.rows import export_rows
 
     match file_format:
         case "json":
-            return write_match_file(matches, house_rules)
+            return write_match_file(matches, house_rules, club)
         case "csv":
-            return write_csv(export_rows(matches, house_rules))
+            return write_csv(export_rows(matches, house_rules, club))
         case "xlsx":
             from companion.formats.export.workbook import write_xlsx
 
-            return write_xlsx(export_rows(matches, house_rules))
+            return write_xlsx(export_rows(matches, house_rules, club))
     raise ValueError(f"Unknown file format: {file_format!r}")
 
 
@@ -73,11 +78,6 @@ def read_file(
     return reading.within_memory(lambda: _read_file(content, Findings(choices), remembered or {}))
 
 
-def read_sheets(content: bytes, findings: Findings) -> list[Sheet]:
-    """The cells of a CSV file, or of each worksheet that has any. Raises UnreadableError."""
-    return _read_sheets(_text_or_workbook(content), findings)
-
-
 def _read_file(content: bytes, findings: Findings, remembered: Mapping[str, Choices]) -> Reading:
     source = _text_or_workbook(content)
     if isinstance(source, str) and _JSON.match(source):
@@ -85,14 +85,18 @@ def _read_file(content: bytes, findings: Findings, remembered: Mapping[str, Choi
         del source  # up to 400 MB
         matches = read_matches(document)
         findings.house_rules += read_house_rules(document)
+        findings.club = read_files_club(document)
         return findings.reading(matches, "A match file.")
     sheets = _read_sheets(source, findings)
     del source
 
     from companion.formats.export.reader import read_export
     from companion.formats.score_sheets.reader import read_score_sheets
+    from companion.formats.tally_sheets.questions import read_if_tally
 
-    return read_export(sheets, findings) or read_score_sheets(sheets, findings, remembered)
+    return read_export(sheets, findings) or read_if_tally(
+        sheets, findings.choices, lambda: read_score_sheets(sheets, findings, remembered)
+    )
 
 
 def _text_or_workbook(content: bytes) -> str | bytes:

@@ -1,12 +1,13 @@
 """The match file, `hand-and-foot/1`."""
 
 import json
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict, replace
-from datetime import date
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
+from companion.club.night import NO_CLUB, Club
 from companion.formats import reading
+from companion.formats.club_json import club_to_json, read_club, read_club_table
 from companion.formats.deal_json import (
     BOOK_KEYS,
     TALLY_KEYS,
@@ -14,6 +15,7 @@ from companion.formats.deal_json import (
     deal_to_json,
     without_blanks,
 )
+from companion.formats.json_fields import Fields
 from companion.formats.reading import LARGEST_COUNT, LARGEST_SCORE, LONGEST_CARDS, UnreadableError
 from companion.scoring.cards import NATURALS, parse_cards
 from companion.scoring.match import (
@@ -33,10 +35,7 @@ from companion.scoring.melds import parse_meld
 from companion.scoring.pad import ScoredDeal, score_match
 from companion.scoring.rules import STANDARD, Rules
 from companion.scoring.settings import read_rules, write_rules
-from companion.scoring.values import switch, whole_number
-from companion.scoring.wording import listed, quoted
-
-T = TypeVar("T")
+from companion.scoring.wording import quoted
 
 FORMAT = "hand-and-foot/1"
 FINAL_TOTALS = "Final totals only"  # the name of the rules that such a match is given
@@ -53,6 +52,7 @@ _MATCH_KEYS = (
     "final_totals_only",
     "conceded",
     "tie_winner",
+    "club_table",
     "deals",
 )
 _BONUS_KEYS = ("red_threes", "perfect_cuts")
@@ -67,7 +67,7 @@ _EXCLUDED_BY = {
 }
 _TEAM_KEYS = ("players", "name", "substitutes")
 _SUBSTITUTE_KEYS = ("player", "from_deal", "seat")
-_FILE_KEYS = ("format", "matches", "house_rules")
+_FILE_KEYS = ("format", "matches", "house_rules", "club")
 _MOST_HOUSE_RULES = 1000
 
 
@@ -83,64 +83,11 @@ class HouseRules(NamedTuple):
 
     @classmethod
     def from_json(cls, document: object, place: str = "The house rules") -> "HouseRules":
-        fields = _Fields(document, place, ("name", "rules", "default"))
+        fields = Fields(document, place, ("name", "rules", "default"))
         name = fields.text("name", LONGEST_NAME)
         fields.parse("name", check_name, name)
         rules = fields.parse("rules", read_rules, fields.values.get("rules", {}))
         return cls(name, rules, fields.flag("default"))
-
-
-class _Fields:
-    """A JSON object's values, read by type, with errors that say where.
-
-    An absent key and a null both mean none. An unknown key is an error, not a silent loss.
-    """
-
-    def __init__(self, value: object, place: str, known: Collection[str]) -> None:
-        self.place = place
-        if not isinstance(value, dict):
-            raise self.error(f"Expected keys and values in braces, not {quoted(value)}.")
-        if unknown := [key for key in value if key not in known]:
-            raise self.error(f"Unknown key {quoted(unknown[0])}. Expected {listed(known, 'or')}.")
-        self.values: dict[str, Any] = {k: v for k, v in value.items() if v is not None}
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.values
-
-    def error(self, message: str, key: str = "") -> UnreadableError:
-        return UnreadableError(f"{self.place}{f', {key}' if key else ''}: {message}")
-
-    def parse(self, key: str, parser: Callable[..., T], *arguments: object) -> T:
-        try:
-            return parser(*arguments)
-        except ValueError as error:
-            raise self.error(str(error), key) from None
-
-    def number(self, key: str, least: int = 0, most: int = LARGEST_SCORE) -> int:
-        return self.parse(key, whole_number, self.values.get(key, 0), least, most)
-
-    def index(self, key: str, items: Collection[object]) -> int | None:
-        return self.number(key, most=len(items) - 1) if key in self else None
-
-    def flag(self, key: str) -> bool:
-        return self.parse(key, switch, self.values.get(key, False))
-
-    def text(self, key: str, longest: int) -> str:
-        return tidy_text(self.raw_text(key, longest))
-
-    def raw_text(self, key: str, longest: int) -> str:
-        value = self.values.get(key, "")
-        if not isinstance(value, str) or len(value) > longest:
-            raise self.error(f"{quoted(value)} is not text of at most {longest:,} letters.", key)
-        return value
-
-    def items(self, key: str, most: int) -> list[Any]:
-        value = self.values.get(key, [])
-        if not isinstance(value, list):
-            raise self.error(f"Expected a list in square brackets, not {quoted(value)}.", key)
-        if len(value) > most:
-            raise self.error(f"There are {len(value):,}, and {most:,} is the most.", key)
-        return value
 
 
 def read_match_file(content: bytes) -> list[Match]:
@@ -156,26 +103,32 @@ def read_matches(document: object) -> list[Match]:
             f"The format is {quoted(found)}, and this version reads {FORMAT}. "
             "A newer file needs a newer app."
         )
-    fields = _Fields(document, "The file", _FILE_KEYS)
+    fields = Fields(document, "The file", _FILE_KEYS)
     if "matches" not in fields:
         raise fields.error('It lacks the list of "matches".')
     return [
-        _read_match(_Fields(match, f"Match {number}", _MATCH_KEYS))
+        _read_match(Fields(match, f"Match {number}", _MATCH_KEYS))
         for number, match in enumerate(fields.items("matches", reading.MOST_MATCHES), 1)
     ]
 
 
 def read_house_rules(document: object) -> list[HouseRules]:
-    saved = _Fields(document, "The file", _FILE_KEYS).items("house_rules", _MOST_HOUSE_RULES)
+    saved = Fields(document, "The file", _FILE_KEYS).items("house_rules", _MOST_HOUSE_RULES)
     return [HouseRules.from_json(each, f"House rules {n}") for n, each in enumerate(saved, 1)]
 
 
-def write_match_file(matches: Iterable[Match], house_rules: Iterable[HouseRules] = ()) -> bytes:
+def read_files_club(document: object) -> Club:
+    return read_club([Fields(document, "The file", _FILE_KEYS).values.get("club", {})])
+
+
+def write_match_file(
+    matches: Iterable[Match], house_rules: Iterable[HouseRules] = (), club: Club = NO_CLUB
+) -> bytes:
     """A match file with one match to a line, which keeps it small and easy to compare."""
     lines = ",\n".join(json.dumps(_write_match(match), ensure_ascii=False) for match in matches)
-    saved = [each.to_json() for each in house_rules]
-    rules = f'"house_rules": {json.dumps(saved, ensure_ascii=False)}, ' if saved else ""
-    return f'{{"format": "{FORMAT}", {rules}"matches": [\n{lines}\n]}}\n'.encode()
+    beside = {"house_rules": [each.to_json() for each in house_rules], "club": club_to_json(club)}
+    head = json.dumps({"format": FORMAT} | without_blanks(beside), ensure_ascii=False)[:-1]
+    return f'{head}, "matches": [\n{lines}\n]}}\n'.encode()
 
 
 def implies_final_totals(match: Match) -> bool:
@@ -199,9 +152,9 @@ def exported_deal(scored: ScoredDeal) -> Deal:
     return replace(scored.deal, stands=scored.deal.stands and scored.is_flagged)
 
 
-def _read_match(fields: _Fields) -> Match:
+def _read_match(fields: Fields) -> Match:
     teams = tuple(
-        _read_team(_Fields(team, f"{fields.place}, team {number}", _TEAM_KEYS))
+        _read_team(Fields(team, f"{fields.place}, team {number}", _TEAM_KEYS))
         for number, team in enumerate(fields.items("teams", MOST_PLAYERS), 1)
     )
     try:
@@ -217,7 +170,7 @@ def _read_match(fields: _Fields) -> Match:
         ),
         rules=rules,
         rules_name=fields.text("rules_name", LONGEST_NAME),
-        played=_read_date(fields),
+        played=fields.day("played"),
         note=fields.text("note", LONGEST_NOTE),
         first_dealer=fields.number("first_dealer", most=sum(len(t.players) for t in teams) - 1),
         abandoned=fields.flag("abandoned"),
@@ -225,13 +178,14 @@ def _read_match(fields: _Fields) -> Match:
         final_totals_only=fields.flag("final_totals_only"),
         conceded=fields.index("conceded", teams),
         tie_winner=fields.index("tie_winner", teams),
+        club_table=read_club_table(fields.values.get("club_table"), fields.place),
     )
     if "final_totals_only" not in fields and implies_final_totals(match):
         return replace(match, final_totals_only=True)
     return match
 
 
-def _read_team(fields: _Fields) -> Team:
+def _read_team(fields: Fields) -> Team:
     players = fields.items("players", MOST_PLAYERS)
     if not all(isinstance(player, str) for player in players):
         raise fields.error("Each player is a name in quotes.", "players")
@@ -240,10 +194,10 @@ def _read_team(fields: _Fields) -> Team:
 
 
 def read_substitutes(document: object, place: str) -> tuple[Substitute, ...]:
-    listed = _Fields({"substitutes": document}, place, _TEAM_KEYS).items(
+    listed = Fields({"substitutes": document}, place, _TEAM_KEYS).items(
         "substitutes", LARGEST_COUNT
     )
-    substitutes = [_Fields(each, f"{place}, substitutes", _SUBSTITUTE_KEYS) for each in listed]
+    substitutes = [Fields(each, f"{place}, substitutes", _SUBSTITUTE_KEYS) for each in listed]
     if any(key not in each for each in substitutes for key in _SUBSTITUTE_KEYS):
         raise substitutes[0].error("A substitute needs a player, a from_deal and a seat.")
     return tuple(
@@ -256,35 +210,27 @@ def read_substitutes(document: object, place: str) -> tuple[Substitute, ...]:
     )
 
 
-def _read_date(fields: _Fields) -> date | None:
-    text = fields.text("played", LONGEST_NAME)
-    try:
-        return date.fromisoformat(text) if text else None
-    except ValueError:
-        raise fields.error(f"{quoted(text)} is not a date like 2026-03-14.", "played") from None
-
-
 def _read_deal(document: object, team_count: int, place: str) -> Deal:
-    fields = _Fields(document, place, ("teams", "ruling", "stands"))
+    fields = Fields(document, place, ("teams", "ruling", "stands"))
     entries = fields.items("teams", LARGEST_COUNT)
     if len(entries) != team_count:
         raise fields.error(f"Expected an entry for each of {team_count} teams, not {len(entries)}.")
     teams = [
-        _checked_entry(_Fields(entry, f"{place}, team {number}", _ENTRY_KEYS))
+        _checked_entry(Fields(entry, f"{place}, team {number}", _ENTRY_KEYS))
         for number, entry in enumerate(entries, 1)
     ]
     ruling = fields.text("ruling", LONGEST_REASON)
     return deal_from_json({"teams": teams, "ruling": ruling, "stands": fields.flag("stands")})
 
 
-def _checked_entry(fields: _Fields) -> dict[str, object]:
+def _checked_entry(fields: Fields) -> dict[str, object]:
     for key, excluded in _EXCLUDED_BY.items():
         if key in fields and (clashing := [other for other in excluded if other in fields]):
             raise fields.error(f"Give either {key} or {clashing[0]}, not both.")
     return {key: _checked_value(fields, key) for key in fields.values}
 
 
-def _checked_value(entry: _Fields, key: str) -> object:
+def _checked_value(entry: Fields, key: str) -> object:
     match key:
         case "melds":
             return _checked_melds(entry)
@@ -293,10 +239,10 @@ def _checked_value(entry: _Fields, key: str) -> object:
             entry.parse(key, parse_cards, symbols)
             return symbols
         case "rank_books":
-            ranks = _Fields(entry.values[key], f"{entry.place}, {key}", NATURALS)
+            ranks = Fields(entry.values[key], f"{entry.place}, {key}", NATURALS)
             return {rank: ranks.number(rank, most=LARGEST_COUNT) for rank in ranks.values}
         case "adjustment":
-            fields = _Fields(entry.values[key], f"{entry.place}, {key}", ("points", "reason"))
+            fields = Fields(entry.values[key], f"{entry.place}, {key}", ("points", "reason"))
             reason = fields.text("reason", LONGEST_REASON)
             if not reason or "points" not in fields:
                 raise fields.error("An adjustment needs both points and a reason.")
@@ -308,7 +254,7 @@ def _checked_value(entry: _Fields, key: str) -> object:
     return entry.number(key, most=LARGEST_COUNT if key in _COUNT_KEYS else LARGEST_SCORE)
 
 
-def _checked_melds(entry: _Fields) -> list[str]:
+def _checked_melds(entry: Fields) -> list[str]:
     melds = entry.items("melds", LARGEST_COUNT)
     for meld in melds:
         if not isinstance(meld, str) or not meld.strip() or len(meld) > LONGEST_CARDS:
@@ -330,6 +276,7 @@ def _write_match(match: Match) -> dict[str, Any]:
         "first_dealer": match.first_dealer,
         "abandoned": match.abandoned,
         "binned": match.binned,
+        "club_table": match.club_table and asdict(match.club_table),
     }
     where_zero_counts = {
         "final_totals_only": stated_final_totals(match),

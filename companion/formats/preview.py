@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
+from companion.club.night import NO_CLUB, Club
 from companion.formats.grid import Row
 from companion.formats.match_json import HouseRules
 from companion.scoring.match import Match
@@ -63,9 +64,11 @@ class Topic(StrEnum):
     REPEATS = auto()
     VOID = auto()
     OTHER_TABLES = "other-tables"
+    TALLY = auto()
+    FIRST_DATE = "first-date"
 
 
-TYPED = (Topic.YEAR, Topic.KEEPER)  # any text answers these
+TYPED = (Topic.YEAR, Topic.KEEPER, Topic.FIRST_DATE)  # any text answers these
 # These are habits of whoever keeps the sheet. The others may differ from one sheet to the next.
 _REMEMBERED = list(Topic)[: list(Topic).index(Topic.TOTALS)]
 
@@ -136,6 +139,7 @@ class Reading:
     questions: tuple[Question, ...] = ()  # answered ones too
     house_rules: tuple[HouseRules, ...] = ()
     choices: Choices = field(default_factory=Choices)  # remembered ones too
+    club: Club = NO_CLUB
     # Only of a score sheet:
     tables: tuple[MarkedTable, ...] = ()
     worksheets: tuple[str, ...] = ()
@@ -181,6 +185,7 @@ class Findings:
     errors: Remarks = field(default_factory=Remarks)
     questions: dict[str, Question] = field(default_factory=dict)
     house_rules: list[HouseRules] = field(default_factory=list)
+    club: Club = NO_CLUB
 
     def skip(self, row: Row, reason: str) -> None:
         text = ", ".join(filter(None, row.cells))
@@ -207,4 +212,5 @@ class Findings:
             tuple(self.questions.values()),
             tuple(self.house_rules),
             self.choices,
+            self.club,
         )

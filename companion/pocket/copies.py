@@ -13,12 +13,11 @@ from sqlalchemy import ColumnElement, func, select
 from companion.config import Config
 from companion.services import groups, imports
 from companion.services.errors import RefusedError
-from companion.services.history import every_match
-from companion.services.house_rules import exported_rules
+from companion.services.exports import export_file
 from companion.storage.backups import restore_backup
 from companion.storage.database import DATABASE_FILE, db
 from companion.storage.errors import StorageError
-from companion.storage.models import Import, MatchRecord, Status, Visibility
+from companion.storage.models import Import, MatchRecord, Player, Status, Visibility
 from companion.web import create_app
 
 
@@ -42,8 +41,8 @@ def count_finished_since(group_id: int, time: datetime) -> int:
 
 
 def is_empty() -> bool:
-    """Whether the phone has no match at all, in any group or in the bin."""
-    return db.session.scalar(select(MatchRecord.id).limit(1)) is None
+    """Whether the phone has no match or player at all, in any group or in the bin."""
+    return not any(db.session.scalar(select(kind.id).limit(1)) for kind in (MatchRecord, Player))
 
 
 def receive_copy(config: Config, filename: str, content: bytes) -> None:
@@ -68,10 +67,8 @@ def groups_in_copy(config: Config) -> list[GroupInCopy]:
 
 def upload_matches_of_copy(config: Config, their_group_id: int, group_id: int) -> Import:
     """As a match file, which goes through the same preview as any import, and doubles nothing."""
-    from companion.formats.files import write_file
-
     with _opened_copy(config):
-        content = write_file(every_match(their_group_id), "json", exported_rules(their_group_id))
+        content = export_file(their_group_id, "json")
     shutil.rmtree(_received(config).data_dir)
     return imports.upload(group_id, "The copy", content)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
+from companion.formats.preview import Reading
 from companion.scoring.cards import NATURALS, WILDS, Card
 from companion.scoring.checks import check_entry
 from companion.scoring.entry import Entry
@@ -16,6 +17,7 @@ from companion.scoring.problems import errors
 from companion.scoring.rules import BOOK_SIZE, SMALLEST_MELD
 from companion.scoring.terms import Terms
 from companion.services import imports
+from companion.services.club.demo import made_up_club
 
 PLAYERS = ("Ann", "Ben", "Cal", "Dot", "Eve", "Flo")
 SEASON_LENGTH = 40
@@ -23,10 +25,12 @@ _NOTES = ("At the lake", "Dot’s birthday", "Snowed in", "Lemon cake", *[""] * 
 
 
 def fill_with_demo_season(group_id: int, today: date) -> None:
-    """Weekly matches, the last of them still in play."""
+    """Weekly matches, the last of them still in play, and a club."""
     *finished, last = made_up_matches(SEASON_LENGTH, today)
     season = [*finished, replace(last, deals=last.deals[:2])]
-    imports.import_at_once(group_id, "Made-up season", [score_match(match) for match in season])
+    club, tables = made_up_club(today)
+    pads = [score_match(match) for match in (*season, *tables)]
+    imports.import_at_once(group_id, "Made-up season", pads, reading=Reading((), "", club=club))
 
 
 def made_up_matches(count: int, until: date, seed: int = 270) -> Iterator[Match]:

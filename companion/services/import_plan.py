@@ -86,6 +86,7 @@ class StoredMatch:
     outline: Outline
     imported_as: str | None
     is_binned: bool
+    club_table: tuple[object, ...] | None  # its night, round and number
 
     @property
     def is_as_imported(self) -> bool:
@@ -191,17 +192,34 @@ def _find_earlier_selves(matches: Sequence[PlannedMatch], stored: list[StoredMat
     binned = {each.id: each for each in stored if each.is_binned}
     in_bin = [match for match in matches if match.pad.match.binned]
     _pair_equal(in_bin, binned, Novelty.SAME)
+    _pair_club_tables(matches, shown)
     _pair_equal(matches, shown, Novelty.SAME)
+    shown = {each.id: each for each in shown.values() if not each.club_table}
     # One match in common shows that this is the same sheet again, so less likeness will do.
     is_same_sheet = any(match.earlier for match in matches)
+    others = [m for m in matches if not (m.pad.match.binned or m.pad.match.club_table)]
     for keys, is_alike in (
         (_by_totals, lambda a, b: a.played or is_same_sheet or len(a.scores) > len(a.teams)),
         (_by_any_score, lambda a, b: _shares_scores(a, b, bool(a.played or is_same_sheet))),
         (_by_all_scores, _shares_a_player),
         (_by_teams_and_scores, lambda a, b: is_same_sheet or not b.played),
     ):
-        _pair_alike([m for m in matches if not m.pad.match.binned], shown, keys, is_alike)
+        _pair_alike(others, shown, keys, is_alike)
     _pair_equal(matches, binned, Novelty.BINNED)
+
+
+def _pair_club_tables(matches: Iterable[PlannedMatch], unpaired: dict[int, StoredMatch]) -> None:
+    """A club's match is known by its night, round and table, whoever sits there now."""
+    by_table = {each.club_table: each for each in unpaired.values() if each.club_table}
+    for match in (match for match in matches if not match.pad.match.binned):
+        table = match.pad.match.club_table
+        if table and (earlier := by_table.pop((table.night, table.round, table.number), None)):
+            is_same = match.outline.fingerprint in (
+                earlier.outline.fingerprint,
+                earlier.imported_as,
+            )
+            match.earlier = unpaired.pop(earlier.id)
+            match.novelty = Novelty.SAME if is_same else Novelty.CHANGED
 
 
 def _pair_equal(
@@ -298,8 +316,15 @@ def _stored_matches(group_id: int) -> list[StoredMatch]:
     for match_id, team_id, team_scores in db.session.execute(scores.where(*ours)):
         teams[match_id].append((players[team_id], team_scores))
     columns = (MatchRecord.id, MatchRecord.played, MatchRecord.imported_as, MatchRecord.visibility)
-    rows = db.session.execute(select(*columns).where(*ours).order_by(MatchRecord.id))
+    table = (MatchRecord.night_key, MatchRecord.round, MatchRecord.table_number)
+    rows = db.session.execute(select(*columns, *table).where(*ours).order_by(MatchRecord.id))
     return [
-        StoredMatch(id_, Outline.of(played, teams[id_]), imported_as, visibility == Visibility.BIN)
-        for id_, played, imported_as, visibility in rows
+        StoredMatch(
+            id_,
+            Outline.of(played, teams[id_]),
+            imported_as,
+            visibility == Visibility.BIN,
+            tuple(place) if place[0] else None,
+        )
+        for id_, played, imported_as, visibility, *place in rows
     ]

@@ -4,10 +4,18 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, select, update
 
+from companion.services.club.transfer import nights_added_by
 from companion.services.groups import editing_group, find_owned
 from companion.services.match_editing import move_matches
 from companion.storage.database import db
-from companion.storage.models import EarlierMatch, Import, ImportStage, MatchRecord, Visibility
+from companion.storage.models import (
+    EarlierMatch,
+    Import,
+    ImportStage,
+    MatchRecord,
+    NightRecord,
+    Visibility,
+)
 
 _MATCHES_SHOWN = 6
 
@@ -19,6 +27,7 @@ class UndoPlan:
     binned: list[int]
     restored: list[int]  # those that the import replaced
     kept: dict[int, int]  # each with the other import whose file holds it too
+    nights: list[NightRecord]  # for the bin as well
 
 
 def plan_undo(group_id: int, import_id: int) -> UndoPlan:
@@ -41,7 +50,15 @@ def plan_undo(group_id: int, import_id: int) -> UndoPlan:
     )
     successors = set(binned.values()) - {None}
     restored = [match_id for match_id, by in db.session.execute(replaced) if by in successors]
-    return UndoPlan(list(binned), restored, kept)
+    staying = select(MatchRecord.night_key).where(
+        MatchRecord.group_id == group_id,
+        MatchRecord.visibility == Visibility.SHOWN,
+        MatchRecord.night_key.is_not(None),
+    )
+    rows_staying = db.session.execute(staying.add_columns(MatchRecord.id))
+    in_use = {key for key, match_id in rows_staying if match_id not in binned}
+    nights = [night for night in nights_added_by(import_id) if night.key not in in_use]
+    return UndoPlan(list(binned), restored, kept, nights)
 
 
 def undo_import(group_id: int, import_id: int) -> None:
@@ -54,6 +71,8 @@ def undo_import(group_id: int, import_id: int) -> None:
         reason = f"as the import of {record.filename} was undone"
         move_matches(plan.binned, Visibility.BIN, f"Moved to the bin, {reason}")
         move_matches(plan.restored, Visibility.SHOWN, f"Restored from the bin, {reason}")
+        for night in plan.nights:
+            night.binned, night.revision = True, night.revision + 1
         if plan.kept:  # so that undoing the other import takes them
             heirs = [{"id": match_id, "import_id": other} for match_id, other in plan.kept.items()]
             session.execute(update(MatchRecord), heirs)

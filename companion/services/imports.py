@@ -11,6 +11,7 @@ from companion.formats.preview import Choices, Reading
 from companion.formats.reading import UnreadableError
 from companion.scoring.match import tidy_text
 from companion.scoring.pad import Pad
+from companion.services.club.transfer import add_club
 from companion.services.errors import RefusedError
 from companion.services.groups import editing_group, find_owned
 from companion.services.house_rules import add_house_rules
@@ -176,6 +177,7 @@ def _run(
         with _running(group_id, import_id) as record:
             _publish(record, plan)
             add_house_rules(group_id, reading.house_rules)
+            add_club(group_id, reading.club, import_id)
             record.headings, record.choices = reading.headings or None, reading.choices.to_json()
     except BaseException as error:
         _mark_failed(group_id, import_id, error)

@@ -176,6 +176,39 @@ def record_book_screens(phone, server):
     yield "check-two-tables", phone.go("/check")
 
 
+def club_screens(phone):
+    yield "club-empty", phone.go("/club")
+    names = (*LONG_NAMES, "Genevieve", "Bartholomew", "Al", "Mary-Louise Fotheringay", "Zoë")
+    phone.go("/club/members").fill("Add members", "\n".join(names))
+    phone.tap("Add them")
+    yield "club-members", phone
+    phone.go("/club/wishes").find("#player").select_option("Al")
+    phone.find("#wish").select_option(label="Stays at table 1")
+    phone.tap("Add the wish")
+    yield "club-wishes", phone
+    phone.go("/nights/new").unfold("4 rounds")
+    phone.find("#odd_number").select_option("five")
+    phone.tap("Tick all")
+    yield "night-start", phone
+    phone.tap("Seat these 9")
+    phone.tap("Type or correct paper scores")
+    for field, score in zip(phone.find(".signed input").all(), (12410, -185), strict=False):
+        field.fill(str(score))
+    yield "night-paper", phone
+    phone.tap("Save the scores")
+    phone.go("/nights/1/people").fill("Guests", "Late")
+    phone.tap("Add the guests")
+    yield "night-people", phone
+    yield "night", phone.go("/nights/1")
+    for page in ("standings", "edit", "rounds/1/swap", "rounds/1/seating", "rounds/1/slips"):
+        yield f"night-{page.rpartition('/')[2]}", phone.go(f"/nights/1/{page}")
+    yield "room", phone.go("/club/room")
+    yield "season-new", phone.go("/seasons/new")
+    phone.tap("Save the season")
+    yield "season", phone
+    yield "club", phone.go("/club")
+
+
 def faults_of(name, page):
     looks = {
         "phone": (PHONE, "light", 16),
@@ -205,7 +238,7 @@ def faults_of(name, page):
 
 
 @pytest.mark.parametrize(
-    "tour", [empty_screens, scoring_screens, referee_screens, record_book_screens]
+    "tour", [empty_screens, scoring_screens, referee_screens, record_book_screens, club_screens]
 )
 def test_screens_pass_axe_and_fit_fingers_and_phones(tour, phone, server):
     screens = tour(phone, server) if tour is record_book_screens else tour(phone)

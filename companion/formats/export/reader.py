@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from companion.formats import reading
 from companion.formats.cells import as_number, read_integer, read_text, read_tick
+from companion.formats.club_json import read_club, read_club_table
 from companion.formats.dates import DateReader, WrittenDate
 from companion.formats.export.rows import BOOK_HEADINGS, Heading
 from companion.formats.grid import CellError, Row, Sheet
@@ -22,6 +23,7 @@ from companion.scoring.match import (
     LONGEST_NAME,
     LONGEST_NOTE,
     LONGEST_REASON,
+    ClubTable,
     Deal,
     Match,
     Substitute,
@@ -71,12 +73,16 @@ def read_export(sheets: Sequence[Sheet], findings: Findings) -> Reading | None:
         return None
     date_reader = DateReader(findings.choices.day_first)
     groups: list[list[ExportRow]] = []
+    club_pieces = []
     for rows, header in zip(sheets, headers, strict=True):
         if header:
             groups += _group_by_match(rows, *header, findings)
-            _read_house_rules(rows[header[0] :], header[1].get(Heading.HOUSE_RULES), findings)
+            body = (rows[header[0] :], header[1], findings)
+            findings.house_rules += _read_down(*body, Heading.HOUSE_RULES, HouseRules.from_json)
+            club_pieces += _read_down(*body, Heading.CLUB, _checked_club_piece)
         else:
             findings.skipped.add(f"Worksheet {quoted(rows[0].worksheet)} is not of the export.")
+    findings.club = read_club(club_pieces)
     reading.check_count(len(groups), reading.MOST_MATCHES, "matches")
     read = []
     for match_rows in groups:
@@ -119,7 +125,7 @@ def _group_by_match(
             groups[number].append(export_row)
         elif export_row.text(Heading.TEAM) and not is_total_label(match):
             findings.errors.add(export_row.error(Heading.MATCH, "The match needs a number."))
-        elif not export_row.text(Heading.HOUSE_RULES):
+        elif not (export_row.text(Heading.HOUSE_RULES) or export_row.text(Heading.CLUB)):
             findings.skip(row, "is no team’s deal")
     return [groups[number] for number in sorted(groups)]
 
@@ -142,6 +148,7 @@ def _read_match(rows: list[ExportRow], findings: Findings) -> Match:
         binned=_read_shared(rows, Heading.BINNED, read_tick) or False,
         conceded=_ticked_team(rows, Heading.CONCEDED, teams),
         tie_winner=_ticked_team(rows, Heading.WON_THE_TIE, teams),
+        club_table=_read_shared(rows, Heading.CLUB_TABLE, _parse_club_table),
     )
     _compare_scores(match, deals, findings)
     dealer = _read_shared(rows, Heading.FIRST_DEALER, partial(_find_seat, match))
@@ -195,13 +202,31 @@ def _ticked_team(rows: list[ExportRow], heading: Heading, teams: dict[str, Team]
     return next((list(teams).index(key) for key in ticked), None)
 
 
-def _read_house_rules(rows: Sheet, column: int | None, findings: Findings) -> None:
+def _read_down(
+    rows: Sheet,
+    columns: Mapping[Heading, int],
+    findings: Findings,
+    heading: Heading,
+    read: Callable[[object], T],
+) -> list[T]:
+    """The JSON in a column whose cells belong to no match. The first row is the header."""
+    column, values = columns.get(heading), []
     for row in rows:
         if (text := row.cell(column)) not in ("", rows[0].cell(column)):
             try:
-                findings.house_rules.append(HouseRules.from_json(reading.parse_json(text)))
+                values.append(read(reading.parse_json(text)))
             except ValueError as error:
                 findings.errors.add(CellError(row, column, error))
+    return values
+
+
+def _checked_club_piece(document: object) -> object:
+    read_club([document])  # alone, so that an error names its cell
+    return document
+
+
+def _parse_club_table(text: str) -> ClubTable | None:
+    return read_club_table(reading.parse_json(text), "The match")
 
 
 def _parse_substitutes(text: str) -> tuple[Substitute, ...]:

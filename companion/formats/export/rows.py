@@ -6,6 +6,8 @@ from dataclasses import asdict
 from enum import StrEnum
 from itertools import zip_longest
 
+from companion.club.night import NO_CLUB, Club
+from companion.formats.club_json import club_in_pieces
 from companion.formats.match_json import HouseRules, exported_deal, stated_final_totals
 from companion.scoring.cards import NATURALS, format_cards
 from companion.scoring.entry import Entry, Tally
@@ -53,7 +55,9 @@ class Heading(StrEnum):
     SUBSTITUTES = "Substitutes"
     CONCEDED = "Conceded"
     WON_THE_TIE = "Won the tie"
+    CLUB_TABLE = "Club table"
     HOUSE_RULES = "House rules"
+    CLUB = "Club"
 
 
 BOOK_HEADINGS = {CLEAN: Heading.CLEAN_BOOKS, DIRTY: Heading.DIRTY_BOOKS, WILD: Heading.WILD_BOOKS}
@@ -63,15 +67,16 @@ _Cells = dict[Heading, object]
 
 
 def export_rows(
-    matches: Iterable[Match], house_rules: Iterable[HouseRules] = ()
+    matches: Iterable[Match], house_rules: Iterable[HouseRules] = (), club: Club = NO_CLUB
 ) -> Iterator[list[object]]:
-    """The header, then the rows. A blank cell is None. House rules go down their own column."""
+    """The header, then the rows. A blank cell is None. What is no match has its own column."""
     headings = list(Heading)
     yield list(headings)
     rows = (row for number, match in enumerate(matches, 1) for row in _match_rows(number, match))
-    for row, saved in zip_longest(rows, house_rules):
+    for row, saved, piece in zip_longest(rows, house_rules, club_in_pieces(club)):
         cells = row or {}
         cells[Heading.HOUSE_RULES] = saved and json.dumps(saved.to_json(), ensure_ascii=False)
+        cells[Heading.CLUB] = piece and json.dumps(piece, ensure_ascii=False)
         yield [cells.get(heading) for heading in headings]
 
 
@@ -101,6 +106,8 @@ def _match_rows(number: int, match: Match) -> list[_Cells]:
             row[Heading.SUBSTITUTES] = json.dumps(asdict(team)["substitutes"], ensure_ascii=False)
     rows[0][Heading.FIRST_DEALER] = match.seating[match.first_dealer]
     rows[0][Heading.NOTE] = match.note or None
+    if match.club_table:
+        rows[0][Heading.CLUB_TABLE] = json.dumps(asdict(match.club_table))
     if match.rules != STANDARD:
         rows[0][Heading.RULES] = json.dumps(changed_settings(match.rules))
     return rows

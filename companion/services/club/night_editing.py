@@ -122,7 +122,8 @@ def set_night_binned(group_id: int, night_id: int, *, binned: bool) -> None:
         if record.binned == binned:
             return
         record.binned = binned
-        for match in _locked_matches(record):
+        latest = {(match.round, match.table_number): match for match in _locked_matches(record)}
+        for match in _locked_matches(record) if binned else latest.values():
             match.visibility = Visibility.BIN if binned else Visibility.SHOWN
             log_change(match, f"{'Moved to' if binned else 'Restored from'} the bin with its night")
             refresh_match(match)

@@ -249,7 +249,7 @@ def _load_tables(records: Sequence[NightRecord]) -> dict[str, list[TableInRound]
         .order_by(MatchRecord.round, MatchRecord.table_number, MatchRecord.id)
         .order_by(TeamRecord.position, Seat.position)
     )
-    tables = defaultdict(list)
+    tables: defaultdict[str, dict[tuple[int, int], TableInRound]] = defaultdict(dict)
     for match_id, rows in groupby(db.session.execute(query), attrgetter("id")):
         teams = [list(seats) for _, seats in groupby(rows, attrgetter("position"))]
         first = teams[0][0]
@@ -265,7 +265,8 @@ def _load_tables(records: Sequence[NightRecord]) -> dict[str, list[TableInRound]
         )
         totals = tuple(team[0].total for team in teams)
         place = (match_id, first.round, first.table_number)
-        tables[first.night_key].append(
-            TableInRound(*place, lineups, totals, len(first.scores), scores, is_called_off)
-        )
-    return tables
+        table = TableInRound(*place, lineups, totals, len(first.scores), scores, is_called_off)
+        # An import leaves the match that it replaced in the bin.
+        if place[1:] not in tables[first.night_key] or first.visibility == Visibility.SHOWN:
+            tables[first.night_key][place[1:]] = table
+    return {record.key: list(tables[record.key].values()) for record in records}

@@ -12,9 +12,10 @@ from companion.formats.reading import LARGEST_FILE, UnreadableError
 from companion.scoring.match import name_key
 from companion.scoring.pad import Pad
 from companion.services import import_undo, imports
+from companion.services.club.transfer import new_in_club, nights_added_by
+from companion.services.exports import export_file
 from companion.services.groups import find_owned
-from companion.services.history import every_match
-from companion.services.house_rules import exported_rules, new_house_rules
+from companion.services.house_rules import new_house_rules
 from companion.services.import_plan import plan_import, refusals
 from companion.services.import_preview import forget_upload, read_upload
 from companion.services.players import known_players
@@ -47,7 +48,7 @@ def index() -> str:
 @blueprint.get("/export.<any(json, csv, xlsx):file_format>")
 def export(file_format: str) -> ResponseReturnValue:
     return send_file(
-        BytesIO(write_file(every_match(group_id()), file_format, exported_rules(group_id()))),
+        BytesIO(export_file(group_id(), file_format)),
         MEDIA_TYPES[file_format],
         as_attachment=True,
         download_name=f"hand-and-foot-{local_today()}.{file_format}",
@@ -60,8 +61,9 @@ def upload() -> ResponseReturnValue:
     if not file:
         return _render_index("Choose a file first."), 422
     content, filename = file.read(), file.filename or ""
+    answers = {Topic.TALLY.value: "yes"} if Topic.TALLY in request.args else {}
     try:
-        reading, pads = read_upload(group_id(), content, Choices())
+        reading, pads = read_upload(group_id(), content, Choices(answers))
     except UnreadableError as error:
         return _render_index(f"{filename}: {error}"), 422
     can_be_corrected = reading.tables or reading.questions
@@ -69,7 +71,7 @@ def upload() -> ResponseReturnValue:
         forget_upload()
         return _render_preview(filename, reading, pads), 422
     record = imports.upload(group_id(), filename, content)
-    return redirect(url_for(".show_import", import_id=record.id))
+    return redirect(url_for(".show_import", import_id=record.id, tally=answers.get(Topic.TALLY)))
 
 
 @blueprint.route("/files/paper", methods=["GET", "POST"])
@@ -95,7 +97,12 @@ def show_import(import_id: int) -> ResponseReturnValue:
         revision = f"{record.stage}.{record.stored}"
         stop_if_shown(revision)
         return render_live(
-            "files/progress.html", revision, poll_url, upload=record, typed_in=TYPED_IN
+            "files/progress.html",
+            revision,
+            poll_url,
+            upload=record,
+            typed_in=TYPED_IN,
+            nights=nights_added_by(import_id),
         )
     try:
         reading, pads = read_upload(group_id(), record.content, requested_choices())
@@ -148,6 +155,7 @@ def _render_preview(filename: str, reading: Reading, pads: list[Pad]) -> str:
         decisions=decisions,
         new_players=[name for key, name in sorted(players.items()) if key not in known],
         new_rules=new_house_rules(group_id(), reading.house_rules),
+        new_club=new_in_club(group_id(), reading.club),
         roles=list(Role),
         topics=list(Topic),
         typed=TYPED,

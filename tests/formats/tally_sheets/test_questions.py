@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from companion.formats.csv import read_csv
+from companion.formats.files import read_file
+from companion.formats.preview import Choices
 from companion.formats.reading import UnreadableError
-from companion.formats.tally_sheet import read_tally, tally_nights
 
 FIRST = date(2025, 12, 30)
 BY_WEEK = {
@@ -12,11 +12,29 @@ BY_WEEK = {
     date(2026, 1, 6): {"Ann Lee": (3900,), "Ben Ray": (None,)},
     date(2026, 1, 13): {"Ben Ray": (5200,)},
 }
+NAMES = (
+    "Alma",
+    "Bea",
+    "Carl",
+    "Dot",
+    "Earl",
+    "Fran",
+    "Gwen",
+    "Hal",
+    "Irene",
+    "Joan",
+    "Ken",
+    "Lois",
+)
 ROWS = "\nAnn Lee,4100,3900,\nBen Ray,-85,bye,5200"
 
 
 def read(text, *, as_nights=True, first=FIRST):
-    nights = tally_nights(read_tally(read_csv(text)), "Club", first, as_nights=as_nights)
+    answers = {"tally": "nights" if as_nights else "rounds", "first-date": f"{first:%d %b %Y}"}
+    reading = read_file(text.encode(), Choices(answers))
+    if reading.errors:
+        raise UnreadableError(reading.errors[0])
+    nights = reading.club.nights
     return {night.played: {each.name: each.tally for each in night.attendees} for night in nights}
 
 
@@ -46,18 +64,22 @@ def test_rounds_make_one_night_and_a_couples_row_counts_for_both():
 
 
 @pytest.mark.parametrize(
-    ("headings", "are_nights", "first"),
-    [
-        ("1/6/2026,1/13/2026", True, date(2026, 1, 6)),
-        ("1/6/2026,2/6/2026", True, None),
-        ("Jan 6,Jan 13", True, None),
-        ("Game 1,Game 2", False, None),
-        ("1,2", None, None),
-    ],
+    ("headings", "asks_date"),
+    [("1/6/2026,1/13/2026", False), ("1/6/2026,2/6/2026", True), ("Jan 6,Jan 13", True)],
 )
-def test_what_the_headings_do_not_tell_is_left_to_ask(headings, are_nights, first):
-    sheet = read_tally(read_csv(f"Name,{headings}\nAnn,5,10"))
-    assert (sheet.columns_are_nights, sheet.first_date) == (are_nights, first)
+def test_a_date_that_the_headings_do_not_tell_is_asked_for(headings, asks_date):
+    reading = read_file(f"Name,{headings}\nAnn,5,10".encode(), Choices({"tally": "nights"}))
+    assert [question.key for question in reading.open_questions] == ["first-date"] * asks_date
+    assert bool(reading.club.nights) != asks_date
+
+
+@pytest.mark.parametrize("heading", ["Week {}", "Round {}", "Game {}", "2026-01-0{}"])
+def test_a_tally_among_other_files_is_asked_about_and_never_taken_for_matches(heading):
+    rows = [
+        f"{name},{2000 + 15 * n},{3100 - 35 * n},{900 + 55 * n}" for n, name in enumerate(NAMES)
+    ]
+    text = "\n".join([",".join(["Name", *map(heading.format, (1, 2, 3))]), *rows])
+    assert [question.key for question in read_file(text.encode()).open_questions] == ["tally"]
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,20 @@
-"""A club's old tally sheet: a row for each player, and a column for each night or round."""
+"""A tally sheet's players and scores, and the nights that they make."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
-from itertools import pairwise
+from datetime import date
 
 from companion.club.night import MOST_AT_A_NIGHT, MOST_ROUNDS, Attendee, Night, NightPlan
 from companion.formats.cells import as_number, is_blank, read_integer, read_players
-from companion.formats.dates import find_date
 from companion.formats.grid import CellError, Row, Sheet
 from companion.formats.reading import UnreadableError
+from companion.formats.tally_sheets.headings import dates_of, heads_scores, plain
 from companion.scoring.match import check_name, name_key
-from companion.scoring.wording import counted, points, quoted
+from companion.scoring.wording import points, quoted
 
 MOST_PLAYERS_IN_A_TALLY = 500
 _TITLE_ROWS = 20
-_NUMBERED = re.compile(
-    r"(?:(?P<week>w|wk|week|night|session)|(?P<round>r|rd|rnd|round|g|gm|game|hand|deal))?"
-    r"[ .#]*(?P<number>\d{1,3})\b(?![-/.]\d)"
-)
-_ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th) (\w+)")
 _NAME = re.compile(
     r"(?:(?:player|member|full|first|last|given)s?['’]?s? ?)?(?:names?)?|surname|who"
 )
@@ -39,7 +33,6 @@ _SUMMARY_ROW = re.compile(
 )
 _ABSENT = {"a", "ab", "abs", "absent", "away", "x", "n/a", "na", "dnp", "sick", "0"}
 _SAT_OUT = {"bye", "sat out", "sit out"}
-_LEAP_YEAR = 2000
 BYE = "bye"
 
 
@@ -48,25 +41,7 @@ class TallySheet:
     headings: list[str]  # of the columns of scores
     scores: dict[str, list[int | str | None]]  # by player: points, BYE, or None if not there
     left_out: list[str]
-
-    @property
-    def columns_are_nights(self) -> bool | None:
-        """None where the headings do not tell."""
-        numbered = [_numbered(heading) for heading in self.headings]
-        if all(match and match["round"] for match in numbered):
-            return False
-        return all(not match or match["week"] for match in numbered) or None
-
-    @property
-    def first_date(self) -> date | None:
-        """Where the headings are whole dates that can be read in only one way."""
-        written = [find_date(heading) for heading in self.headings]
-        orders = {
-            days
-            for days in zip(*(each or (None, None) for each in written), strict=True)
-            if None not in days and _is_ascending(days)
-        }
-        return orders.pop()[0] if len(orders) == 1 else None
+    rows: int  # of scores; a couple has one
 
 
 def read_tally(sheet: Sheet) -> TallySheet:
@@ -92,7 +67,7 @@ def tally_nights(tally: TallySheet, name: str, first: date, *, as_nights: bool) 
     columns = range(len(tally.headings))
     if not as_nights and len(columns) > MOST_ROUNDS:
         raise UnreadableError(f"A night has at most {MOST_ROUNDS} rounds, not {len(columns)}.")
-    days = _dates(tally.headings, first) if as_nights else [first]
+    days = dates_of(tally.headings, first) if as_nights else [first]
     groups = [[column] for column in columns] if as_nights else [list(columns)]
     nights = []
     for played, group in zip(days, groups, strict=True):
@@ -115,22 +90,22 @@ def tally_nights(tally: TallySheet, name: str, first: date, *, as_nights: bool) 
 
 def _read_rows(header: Row, rows: Sequence[Row]) -> TallySheet:
     width = max(len(row.cells) for row in (header, *rows))
-    scored = [column for column in range(width) if _heads_scores(header.cell(column))]
+    scored = [column for column in range(width) if heads_scores(header.cell(column))]
     names = [
         column
         for column in range(scored[0])
-        if _NAME.fullmatch(_plain(header.cell(column)))
+        if _NAME.fullmatch(plain(header.cell(column)))
         and any(char.isalpha() for row in rows for char in row.cell(column))
     ]
     if not names:
         raise UnreadableError("No column of names was found before the scores. Head it “Name”.")
-    names.sort(key=lambda column: bool(_LAST_NAME.fullmatch(_plain(header.cell(column)))))
-    totals = [column for column in range(width) if _TOTAL.fullmatch(_plain(header.cell(column)))]
+    names.sort(key=lambda column: bool(_LAST_NAME.fullmatch(plain(header.cell(column)))))
+    totals = [column for column in range(width) if _TOTAL.fullmatch(plain(header.cell(column)))]
     left_out = []
     for column in sorted(set(range(width)) - {*scored, *names, *totals}):
         if filled := [row.cell(column) for row in rows if not is_blank(row.cell(column))]:
             is_place = not header.cell(column) and column < names[0]
-            is_known = is_place or _WORKED_OUT.fullmatch(_plain(header.cell(column)))
+            is_known = is_place or _WORKED_OUT.fullmatch(plain(header.cell(column)))
             if not is_known and any(as_number(cell) is not None for cell in filled):
                 raise CellError(
                     header, column, "It is unclear whether these are scores. Head the column "
@@ -140,14 +115,16 @@ def _read_rows(header: Row, rows: Sequence[Row]) -> TallySheet:
 
     scores: dict[str, list[int | str | None]] = {}
     seen: set[str] = set()
+    row_count = 0
     for row in rows:
         label = " ".join(filter(None, map(row.cell, names)))
-        is_summary = _SUMMARY_ROW.fullmatch(_plain(label or row.cell(0)))
+        is_summary = _SUMMARY_ROW.fullmatch(plain(label or row.cell(0)))
         if is_summary or all(is_blank(row.cell(column)) for column in scored):
             left_out.append(f"{row.place()}: {quoted(label or next(filter(None, row.cells)))}")
             continue
         cells = [row.read(column, _read_score) for column in scored]
         _check_totals(row, totals, cells)
+        row_count += 1
         for player in _read_names(row, names[0], label):
             if name_key(player) in seen:
                 raise CellError(row, names[0], f"{quoted(player)} has a row already.")
@@ -155,7 +132,7 @@ def _read_rows(header: Row, rows: Sequence[Row]) -> TallySheet:
             scores[player] = cells
     if not any(isinstance(cell, int) for cells in scores.values() for cell in cells):
         raise UnreadableError("There are no scores under the headings.")
-    return TallySheet([header.cell(column) for column in scored], scores, left_out)
+    return TallySheet([header.cell(column) for column in scored], scores, left_out, row_count)
 
 
 def _read_names(row: Row, column: int, label: str) -> tuple[str, ...]:
@@ -189,56 +166,9 @@ def _check_totals(row: Row, columns: Sequence[int], cells: Sequence[int | str | 
 
 def _is_header(row: Row) -> bool:
     """Two headings of scores, or one beside a heading for the names."""
-    headings = [cell for cell in row.cells[1:] if _heads_scores(cell)]
+    headings = [cell for cell in row.cells[1:] if heads_scores(cell)]
     return len(headings) > 1 or bool(headings and any(_is_name_heading(c) for c in row.cells))
 
 
 def _is_name_heading(text: str) -> bool:
-    return bool(text and _NAME.fullmatch(_plain(text)))
-
-
-def _heads_scores(heading: str) -> bool:
-    return bool(heading and (_numbered(heading) or _days(heading, _LEAP_YEAR)))
-
-
-def _numbered(heading: str) -> re.Match[str] | None:
-    if _days(heading, _LEAP_YEAR):
-        return None
-    return _NUMBERED.fullmatch(_ORDINAL.sub(r"\2 \1", _plain(heading)).removesuffix(" score"))
-
-
-def _days(heading: str, year: int) -> tuple[date | None, date | None] | None:
-    """Both ways to read a heading's date, in this year unless it names one."""
-    mark = re.search(r"\d([-/.])\d", heading)
-    is_number = heading.isdigit() and len(heading) < 5
-    with_year = f"{heading.rstrip('.')}{mark[1] if mark else ' '}{year}"
-    return None if is_number else find_date(heading) or find_date(with_year)
-
-
-def _dates(headings: Sequence[str], first: date) -> list[date]:
-    """The date of the first column tells the year, and whether the day comes first."""
-    numbers = [int(match["number"]) for match in map(_numbered, headings) if match]
-    if len(numbers) == len(headings) and _is_ascending(numbers):
-        if (date.max - first).days < 7 * numbers[-1]:
-            raise UnreadableError("That date is too late.")
-        return [first + timedelta(weeks=number - numbers[0]) for number in numbers]
-    for order in (0, 1):
-        days: list[date] = []
-        for heading in headings:
-            last = days[-1] if days else first
-            written = (_days(heading, year) for year in (last.year, last.year + 1))
-            days += [day for each in written if each and (day := each[order]) and day >= last][:1]
-        if len(days) == len(headings) and days[0] == first and _is_ascending(days):
-            return days
-    raise UnreadableError(
-        f"The {counted(len(headings), 'heading')} from {quoted(headings[0])} on do not run "
-        f"forward in time from {first}. Check that date, and that no heading is there twice."
-    )
-
-
-def _is_ascending(values: Sequence[date] | Sequence[int]) -> bool:
-    return all(one < other for one, other in pairwise(values))  # type: ignore[operator]
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().replace("_", " ").split()).rstrip(".:")
+    return bool(text and _NAME.fullmatch(plain(text)))

@@ -1,0 +1,1 @@
+"""A club's old tally sheet: a row for each player, and a column for each night or round."""
