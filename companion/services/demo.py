@@ -28,9 +28,10 @@ def fill_with_demo_season(group_id: int, today: date) -> None:
     """Weekly matches, the last of them still in play, and a club."""
     *finished, last = made_up_matches(SEASON_LENGTH, today)
     season = [*finished, replace(last, deals=last.deals[:2])]
+    imports.import_at_once(group_id, "Made-up season", [score_match(match) for match in season])
     club, tables = made_up_club(today)
-    pads = [score_match(match) for match in (*season, *tables)]
-    imports.import_at_once(group_id, "Made-up season", pads, reading=Reading((), "", club=club))
+    pads = [score_match(match) for match in tables]
+    imports.import_at_once(group_id, "Made-up club", pads, reading=Reading((), "", club=club))
 
 
 def made_up_matches(count: int, until: date, seed: int = 270) -> Iterator[Match]:
