@@ -1,4 +1,6 @@
 import os
+import shutil
+from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
@@ -6,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from companion.cli import main
 from companion.config import Config
+from companion.pocket.build.site import build_site
 from companion.services.groups import only_group
 from companion.storage.backups import restore_backup
 from companion.storage.database import db
@@ -90,3 +93,17 @@ def companion(monkeypatch, capsys):
         return SimpleNamespace(status=status, out=out, err=err)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, worker_id):
+    """The pocket edition's site. It is slow to build, so the workers of a run share it."""
+    if not shutil.which("npm"):
+        pytest.skip("The pocket edition is built with Node.js.")
+    own = tmp_path_factory.getbasetemp()
+    shared = (own if worker_id == "master" else own.parent) / "site"
+    if not shared.exists():
+        build_site(own / "new-site")
+        with suppress(OSError):  # another worker was quicker
+            (own / "new-site").rename(shared)
+    return shared

@@ -7,10 +7,9 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from companion.pocket.build.site import write_site
 from tests.support.chromium import PHONE, TABLE, launch
 from tests.support.phone import Phone
-from tests.support.pocket import Host, PocketPhone, built_files
+from tests.support.pocket import Host, PocketPhone
 from tests.support.server import Server
 
 PATIENCE_MS = 30_000  # on a busy machine
@@ -36,13 +35,13 @@ def phone(request, edition):
     return request.getfixturevalue("reused_pocket")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def playwright():
     with sync_playwright() as driver:
         yield driver
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser(playwright):
     return launch(playwright)
 
@@ -107,13 +106,6 @@ def new_phone(server, invitation, new_page):
     return make
 
 
-@pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    write_site(folder, built_files())
-    return folder
-
-
 @pytest.fixture
 def host(site):
     with Host(site) as running:
@@ -122,11 +114,11 @@ def host(site):
 
 @pytest.fixture
 def pocket(host, new_page):
-    """A phone with the pocket edition installed and running."""
+    """A phone that has just installed the pocket edition, for a test that restarts or harms it."""
     return PocketPhone(new_page(), host).launch().until_started()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def spare(site):
     """A pocket phone that one test has done with and the next may have."""
     with Host(site) as running:
@@ -135,6 +127,7 @@ def spare(site):
 
 @pytest.fixture
 def reused_pocket(request, browser, spare):
+    """A running phone without scores, which saves the seconds of a download and a start."""
     phone, spare.phone = spare.phone, None
     spare.faults.clear()
     if phone:

@@ -1,9 +1,9 @@
 """`companion pocket`, and the site that it writes."""
 
-import gzip
 import hashlib
 import json
 import re
+import shutil
 import tarfile
 from io import BytesIO
 from pathlib import Path
@@ -11,10 +11,11 @@ from pathlib import Path
 import pytest
 
 from companion.cli import main
-from companion.pocket.build import libraries, runtime, site, tools
-from tests.support.pocket import built_files
+from companion.pocket.build import libraries, runtime, tools
+from companion.pocket.build.site import write_site
+from tests.support.pocket import read_site
 
-PACKAGE = Path(site.__file__).parents[2]
+PACKAGE = Path(tools.__file__).parents[2]
 SMALL = {"index.html": b"<p>", "service-worker.js": b"//", "python/app.tar": b"one"}
 
 
@@ -23,17 +24,14 @@ def names_in(folder):
 
 
 @pytest.mark.slow
-def test_the_command_writes_a_whole_site_of_at_most_10_mb(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(site, "site_files", built_files)
-    assert main(["pocket", str(tmp_path / "new/site")]) == 0
-    folder = tmp_path / "new/site"
-    files = json.loads((folder / "build.json").read_bytes())["files"]
-    for name, file in files.items():
-        content = gzip.decompress((folder / f"packed/{file['sha256']}.bin").read_bytes())
-        assert (content, hashlib.sha256(content).hexdigest()) == (
-            built_files()[name],
-            file["sha256"],
-        )
+def test_the_command_writes_a_whole_site_of_at_most_10_mb(site, tmp_path, monkeypatch, capsys):
+    folder, files = tmp_path / "new/site", read_site(site)
+    shutil.copytree(site / "packed", folder / "packed")  # which saves packing them again
+    monkeypatch.setattr("companion.pocket.build.site.site_files", lambda: files)
+    assert main(["pocket", str(folder)]) == 0
+    assert read_site(folder) == files
+    for name, file in json.loads((folder / "build.json").read_bytes())["files"].items():
+        assert hashlib.sha256(files[name]).hexdigest() == file["sha256"]
     size = sum(path.stat().st_size for path in (folder / "packed").iterdir())
     assert size <= 10_000_000
     assert f"{size / 1e6:.1f} MB" in capsys.readouterr().out
@@ -44,8 +42,8 @@ def test_the_command_writes_a_whole_site_of_at_most_10_mb(tmp_path, monkeypatch,
 
 
 @pytest.mark.slow
-def test_the_site_has_the_whole_app_and_a_licence_for_all_that_it_bundles():
-    files = built_files()
+def test_the_site_has_the_whole_app_and_a_licence_for_all_that_it_bundles(site):
+    files = read_site(site)
     with tarfile.open(fileobj=BytesIO(files["python/companion.tar"])) as archive:
         bundled = {name.removeprefix("companion/") for name in archive.getnames()}
     for pattern in ("templates/**/*.html", "storage/migrations/versions/*.py"):
@@ -63,10 +61,18 @@ def test_the_site_has_the_whole_app_and_a_licence_for_all_that_it_bundles():
 
 def test_a_new_build_replaces_the_old_and_leaves_other_files_alone(tmp_path):
     (tmp_path / "CNAME").write_text("mine")
-    site.write_site(tmp_path, SMALL | {"shell/old.js": b"old"})
-    site.write_site(tmp_path, SMALL | {"python/app.tar": b"two"})
+    write_site(tmp_path, SMALL | {"shell/old.js": b"old"})
+    write_site(tmp_path, SMALL | {"python/app.tar": b"two"})
     packed = {f"packed/{hashlib.sha256(content).hexdigest()}.bin" for content in (b"<p>", b"two")}
     assert names_in(tmp_path) == {"CNAME", "build.json", "index.html", "service-worker.js", *packed}
+
+
+def test_a_new_build_packs_again_what_an_interrupted_one_left_cut_short(tmp_path):
+    write_site(tmp_path, SMALL)
+    for path, length in zip((tmp_path / "packed").iterdir(), (0, 15), strict=True):
+        path.write_bytes(path.read_bytes()[:length])
+    write_site(tmp_path, SMALL)
+    assert read_site(tmp_path) == SMALL
 
 
 @pytest.mark.parametrize(("name", "message"), [("", "is a file"), ("index.html", "another site")])
@@ -101,4 +107,5 @@ def test_the_libraries_are_the_locked_ones_without_their_compiled_parts():
     for library in found:
         assert f'name = "{library.name}"\nversion = "{library.version}"' in lock
         assert not [name for name in library.files if name.endswith((".so", ".pyd"))]
-    assert {"markupsafe", "waitress", "pytest"} & {each.name for each in found} == {"markupsafe"}
+    names = {library.name for library in found}
+    assert {"markupsafe", "waitress", "wakepy", "pytest"} & names == {"markupsafe"}

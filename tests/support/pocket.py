@@ -1,16 +1,15 @@
 """The pocket edition in a browser: its site on a static host, and a phone that has opened it."""
 
+import gzip
 import json
-import shutil
 import time
-from functools import cache, partial
+from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
-import pytest
 from playwright.sync_api import Error, Frame, expect
 
-from companion.pocket.build.site import site_files
+from tests.support.chromium import PHONE
 from tests.support.phone import Phone
 
 SUB_PATH = "/clubs/hand-and-foot/"
@@ -25,7 +24,16 @@ HOLD_PYTHON = """{
     released.then(() => post.call(this, message));
   };
 }"""
+_HARMLESS_CALLS = (
+    *("locator", "get_by", "goto", "wait_for", "expect_", "evaluate", "keyboard"),
+    "set_viewport_size",
+)
 _ERASE_SCORES = """async () => {
+  const { STORAGE_NAME } = await import("./site.js");
+  const opening = indexedDB.open(STORAGE_NAME);
+  await new Promise((resolve) => (opening.onsuccess = resolve));
+  opening.result.transaction("copies", "readwrite").objectStore("copies").clear();
+  opening.result.close();
   const { readScores, storeChanges } = await import("./storage.js");
   const nothing = { chunks: [], chunkCount: 0, copies: [], cookies: "" };
   await storeChanges((await readScores()).revision, nothing);
@@ -35,12 +43,13 @@ _OUTCOME_OF_START = """() => performance.getEntriesByName("python-started").leng
   : document.querySelector("#failed:not([hidden])")?.innerText"""
 
 
-@cache
-def built_files():
-    """The site's files. They take some seconds, so a process builds them once."""
-    if not shutil.which("npm"):
-        pytest.skip("The pocket edition is built with Node.js.")
-    return site_files()
+def read_site(folder):
+    """The files that `write_site` was given."""
+    listed = json.loads((folder / "build.json").read_bytes())["files"]
+    return {"service-worker.js": (folder / "service-worker.js").read_bytes()} | {
+        name: gzip.decompress((folder / f"packed/{file['sha256']}.bin").read_bytes())
+        for name, file in listed.items()
+    }
 
 
 class Host:
@@ -201,13 +210,13 @@ class PocketPhone(Phone):
         return PocketPhone(context.new_page(), self.host).launch()
 
     def can_be_reused(self):
-        """Unless a test has set the browser up in some way, as with a route or a viewport."""
-        harmless = ("locator", "get_by", "goto", "wait_for", "expect_", "evaluate", "keyboard")
-        return all(name.startswith(harmless) for name in self.page.used)
+        """Unless a test has set the browser up in a way that `empty` leaves, as with a route."""
+        return all(name.startswith(_HARMLESS_CALLS) for name in self.page.used)
 
     def empty(self):
         """Like a new phone, without the seconds that Python takes to start."""
         self.go("/healthz")  # a page without scripts, answered after all that went before
+        self.shell.set_viewport_size(PHONE)
         self.shell.evaluate("localStorage.clear(), sessionStorage.clear()")
         self.shell.workers[0].evaluate(_ERASE_SCORES)
         self.taps, self.scrolled_to = 0, []

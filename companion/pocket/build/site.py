@@ -4,7 +4,9 @@ import gzip
 import hashlib
 import json
 import mimetypes
+import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from companion.pocket.build import runtime
@@ -57,8 +59,9 @@ def write_site(folder: Path, files: Files) -> int:
     for name, content in sorted(files.items()):
         if name != _SERVICE_WORKER:
             # Not named .gz, which some hosts would unpack on the way and others not.
-            digest, packed = hashlib.sha256(content).hexdigest(), _pack(content)
-            published[f"packed/{digest}.bin"] = packed
+            digest = hashlib.sha256(content).hexdigest()
+            address = f"packed/{digest}.bin"
+            published[address] = packed = _pack(content, folder / address)
             media_type = _MEDIA_TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
             listed[name] = {"sha256": digest, "size": len(packed), "type": media_type}
         if not name.startswith(_ONLY_PACKED):
@@ -74,7 +77,11 @@ def write_site(folder: Path, files: Files) -> int:
     return sum(len(content) for name, content in published.items() if name.startswith("packed/"))
 
 
-def _pack(content: bytes) -> bytes:
+def _pack(content: bytes, earlier: Path) -> bytes:
+    """Packing is slow, so an earlier build's file is used if it is whole."""
+    with suppress(OSError, EOFError, zlib.error):
+        if gzip.decompress(packed := earlier.read_bytes()) == content:
+            return packed
     return gzip.compress(content, mtime=0)
 
 

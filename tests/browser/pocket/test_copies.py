@@ -35,7 +35,9 @@ def test_a_backup_goes_from_the_served_app_to_the_phone_and_back_whole(pocket, t
     assert rows(backup)["deals"]
 
 
-def test_exports_go_both_ways_and_nothing_is_brought_in_twice(pocket, tmp_path):
+def test_exports_go_both_ways_and_nothing_is_brought_in_twice(reused_pocket, tmp_path):
+    pocket = reused_pocket
+
     def read(path):
         pocket.go("/files").find("input[type=file]").set_input_files(path)
         pocket.tap("Read the file")
@@ -60,7 +62,8 @@ def test_exports_go_both_ways_and_nothing_is_brought_in_twice(pocket, tmp_path):
     pocket.sees("5,380")
 
 
-def test_replaced_scores_are_set_aside_and_can_be_added_again(pocket, tmp_path):
+def test_replaced_scores_are_set_aside_and_can_be_added_again(reused_pocket, tmp_path):
+    pocket = reused_pocket
     empty = pocket.save_copy(tmp_path / "empty.sqlite")
     pocket.start_match()
     pocket.open_copy(empty)

@@ -68,7 +68,7 @@ def test_a_page_opened_outside_the_frame_and_a_forced_reload_both_lead_into_the_
     pocket.until_started().sees("Score deal 1")
 
 
-def test_all_that_the_app_imports_on_use_is_on_the_phone(pocket):
+def test_all_that_the_app_imports_on_use_is_on_the_phone(reused_pocket):
     """The build leaves out parts of Python and of the libraries."""
     package = Path(companion.__file__).parent
     unbundled = (package / "cli", package / "pocket/build", package / "web/server.py")
@@ -81,4 +81,4 @@ def test_all_that_the_app_imports_on_use_is_on_the_phone(pocket):
     wanted = {name for name in modules if name.split(".")[0] not in {"companion", *SERVER_ONLY}}
     assert {"alembic", "openpyxl"} <= {name.split(".")[0] for name in wanted}
     run = "(code) => import('./worker.js').then(({ pyodide }) => pyodide.runPython(code))"
-    pocket.shell.workers[0].evaluate(run, f"import {', '.join(sorted(wanted))}")
+    reused_pocket.shell.workers[0].evaluate(run, f"import {', '.join(sorted(wanted))}")

@@ -9,7 +9,7 @@ import pytest
 from companion.pocket.build.site import write_site
 from companion.storage.schema import known_versions
 from tests.support.cards import case
-from tests.support.pocket import Host, built_files
+from tests.support.pocket import Host, read_site
 
 (DEAL,) = case("reference-deal")[0].deals
 MIGRATION = f"""
@@ -29,7 +29,7 @@ def host(site, tmp_path):
 
 def publish_update(host, last_step="pass"):
     """A build with a migration that renames Ann, and a shell that has another title."""
-    files = dict(built_files())
+    files = read_site(host.folder)
     app, migration = BytesIO(files["python/companion.tar"]), MIGRATION.format(last_step=last_step)
     with tarfile.open(fileobj=app, mode="a", format=tarfile.USTAR_FORMAT) as archive:
         member = tarfile.TarInfo("companion/storage/migrations/versions/9000_next.py")
