@@ -2,6 +2,7 @@
 
 The reader's steps are called one by one. `load_workbook` would parse a worksheet up to three
 times (for its size, its formulas and their results), and silently drop rows that are out of order.
+Plain cells are read without its general parser, which would take three times as long.
 """
 
 import io
@@ -11,13 +12,23 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
+from string import digits
 from typing import Any, cast
+from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipExtFile, ZipFile
 
+from defusedxml import ElementTree as SafeTree  # type: ignore[import-untyped]
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.stylesheet import apply_stylesheet
+from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.worksheet._reader import (
+    FORMULA_TAG,
+    INLINE_STRING,
+    ROW_TAG,
+    VALUE_TAG,
+    WorkSheetParser,
+)
 
 from companion.formats import reading
 from companion.formats.grid import (
@@ -146,6 +157,8 @@ class _WorksheetReader(WorkSheetParser):
     """openpyxl's streaming parser, made to tell a formula without a result from a blank cell."""
 
     def __init__(self, reader: ExcelReader, part: str, never_calculated: bool) -> None:
+        # Entities are declared before the first element, so after this the fast parser is safe.
+        next(SafeTree.iterparse(reader.archive.open(part), ("start",), forbid_dtd=True))
         super().__init__(
             reader.archive.open(part),
             reader.shared_strings,
@@ -164,15 +177,41 @@ class _WorksheetReader(WorkSheetParser):
         return cell
 
     def rows(self, name: str, size: SizeCounter) -> Iterator[Row]:
-        for number, cells in self.parse():
-            self.row_dimensions.clear()  # or the height of every row is kept
-            texts = {cell["column"]: text for cell in cells if (text := _text(cell["value"]))}
+        number = 0
+        for _, element in iterparse(self.source):
+            if element.tag != ROW_TAG:
+                continue
+            number, column, texts = int(float(element.get("r") or number + 1)), 0, {}
+            for cell in element:
+                letters = cell.get("r", "").rstrip(digits)
+                column = column_index_from_string(letters) if letters else column + 1
+                if len(cell) and (text := self._cell_text(cell)):
+                    texts[column] = text
+            element.clear()
             if texts:
                 if max(texts) > reading.MOST_COLUMNS:
                     raise too_many_columns()
                 row = Row(name, number, [texts.get(n, "") for n in range(1, max(texts) + 1)])
                 size.add(row.cells)
                 yield row
+
+    def _cell_text(self, cell: Element) -> str:
+        kind, child = cell.get("t", "n"), cell[0]
+        if len(cell) == 1 and child.tag == VALUE_TAG and (value := child.text):
+            if kind == "s":
+                return _text(self.shared_strings[int(value)])
+            is_whole = kind == "n" and value.removeprefix("-").isdecimal()
+            if is_whole and int(cell.get("s") or 0) not in self.date_formats:
+                return sys.intern(value)
+        if (
+            kind == "inlineStr"
+            and child.tag == INLINE_STRING
+            and len(child) == 1
+            and child[0].text
+            and not len(child[0])
+        ):
+            return sys.intern(_text(child[0].text))
+        return _text(self.parse_cell(cell)["value"])
 
 
 def _text(value: object) -> str:

@@ -68,7 +68,7 @@ class PartialMatch:
     def find(self, team: Team, deal: int | None) -> TeamScores | None:
         """A team's scores, also once one of its players has made way for somebody new."""
         key = team_key(team)
-        if key in self.teams or not deal:
+        if key in self.teams or not deal or deal == 1:
             return self.teams.get(key)
         new = key.difference(*self.teams)
         alike = (s for k, s in self.teams.items() if len(k) == len(key) > 1 and key - k == new)

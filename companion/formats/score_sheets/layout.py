@@ -234,11 +234,12 @@ def _number_deals(team: TeamColumns, samples: Sequence[Sample], is_alone: bool) 
     unknown = [
         each
         for each in figures
-        if heading_role(each.part) in (None, Role.MATCH, Role.DEAL)
+        if is_alone
+        and heading_role(each.part) in (None, Role.MATCH, Role.DEAL)
         and samples[each.column].has_points
     ]
     numbers = sorted({each.deal for each in figures if each.deal})
-    is_unlabelled = is_alone and len(unknown) > 1 and not (numbers or having(samples, Role.DEAL))
+    is_unlabelled = len(unknown) > 1 and not (numbers or having(samples, Role.DEAL))
     is_unlabelled &= not any(has_word(each.part, POINT_WORDS) for each in figures)
     if any(each.deal is None for each in chosen) or is_unlabelled:
         deals = chosen or unknown

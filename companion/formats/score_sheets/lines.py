@@ -27,6 +27,7 @@ from companion.scoring.match import Team, name_key
 from companion.scoring.settings import MOST_DEALS
 from companion.scoring.wording import quoted
 
+_SUMMARIES = (Role.IGNORE, *TOTALS)
 _TITLE_LABELS = (Role.DATE, Role.MATCH)  # as in 'Game | 2'
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b(?![-–/]\d\d\b)")
 
@@ -172,7 +173,8 @@ class LineReader:
         """A label such as 'March total' or 'Average', which may also head a few rows."""
         layout, header = self._layout, self._table.header
         for column, text in enumerate(row.cells[: self._figures[0]]):
-            if heading_role(text) not in (Role.IGNORE, *TOTALS) or column == layout.only(Role.PART):
+            is_label = not text[:1].isdigit() and heading_role(text) in _SUMMARIES
+            if not is_label or column == layout.only(Role.PART):
                 continue
             if "total" in text.lower() and (is_plain(text) or column not in self._names):
                 self._summary = None if layout.is_pad or column in self._names else (column, text)
