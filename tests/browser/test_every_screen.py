@@ -73,6 +73,7 @@ def scoring_screens(phone):
     yield "words-nothing-said", phone
     phone.tap("Clear them")
     expect(phone.find("#said")).to_be_empty()
+    phone.tap("Close")
     phone.enter_count(DEALS[0].entries[1])
     phone.has_total("2,040")
     yield "count", phone
