@@ -12,7 +12,7 @@ from companion.formats.csv import read_csv, write_csv
 from companion.formats.grid import Sheet
 from companion.formats.match_json import (
     HouseRules,
-    read_files_club,
+    read_club_section,
     read_house_rules,
     read_matches,
     write_match_file,
@@ -85,7 +85,7 @@ def _read_file(content: bytes, findings: Findings, remembered: Mapping[str, Choi
         del source  # up to 400 MB
         matches = read_matches(document)
         findings.house_rules += read_house_rules(document)
-        findings.club = read_files_club(document)
+        findings.club = read_club_section(document)
         return findings.reading(matches, "A match file.")
     sheets = _read_sheets(source, findings)
     del source

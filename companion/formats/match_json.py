@@ -117,7 +117,7 @@ def read_house_rules(document: object) -> list[HouseRules]:
     return [HouseRules.from_json(each, f"House rules {n}") for n, each in enumerate(saved, 1)]
 
 
-def read_files_club(document: object) -> Club:
+def read_club_section(document: object) -> Club:
     return read_club([Fields(document, "The file", _FILE_KEYS).values.get("club", {})])
 
 

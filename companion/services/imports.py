@@ -25,7 +25,7 @@ from companion.services.import_plan import (
 from companion.services.import_preview import forget_upload, read_upload
 from companion.services.match_editing import move_matches
 from companion.services.new_matches import NewMatch, add_matches
-from companion.services.players import delete_players_without_matches
+from companion.services.players import delete_unused_players
 from companion.storage.database import db, lock_import
 from companion.storage.errors import explain
 from companion.storage.models import (
@@ -252,5 +252,5 @@ def _delete_hidden_matches(group_id: int) -> None:
     while match_ids := list(db.session.scalars(left.limit(10 * BATCH))):
         with editing_group(group_id) as session:
             session.execute(delete(MatchRecord).where(MatchRecord.id.in_(match_ids)))
-            delete_players_without_matches(group_id)
+            delete_unused_players(group_id)
         time.sleep(PAUSE_SECONDS)

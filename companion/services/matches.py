@@ -20,7 +20,7 @@ from companion.services.match_editing import (
     log_change,
 )
 from companion.services.new_matches import NewMatch, add_matches
-from companion.services.players import delete_players_without_matches, find_or_add_players, set_name
+from companion.services.players import delete_unused_players, find_or_add_players, set_name
 from companion.storage.database import db
 from companion.storage.models import MatchRecord, Seat, Status, Visibility
 
@@ -78,7 +78,7 @@ def edit_details(
         check_in_players(record)
         for player, name in respelled.items():
             set_name(player, name)
-        delete_players_without_matches(group_id)
+        delete_unused_players(group_id)
         record.played, record.note = played, note
         if was.teams != tuple(teams):
             log_change(record, f"Names changed from {listed(was.labels)}")
@@ -134,7 +134,7 @@ def remove_substitute(group_id: int, match_id: int, team: int, position: int) ->
             seat = seats.pop()
             log_change(record, f"{seat.player.name} does not come in after all")
             db.session.delete(seat)
-            delete_players_without_matches(group_id)
+            delete_unused_players(group_id)
 
 
 def concede(group_id: int, match_id: int, team: int | None) -> None:

@@ -16,7 +16,7 @@ from companion.services.players import find_or_add_players
 from companion.storage.database import db
 from companion.storage.models import DealRecord, MatchRecord, Seat, TeamRecord, dump_rules
 
-Row = dict[str, Any]
+ColumnValues = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,9 @@ class NewMatch:
     """The rows of a match but for their ids, worked out before any lock is taken."""
 
     pad: Pad
-    match: Row
-    teams: list[Row]
-    deals: list[Row]
+    match: ColumnValues
+    teams: list[ColumnValues]
+    deals: list[ColumnValues]
 
     @classmethod
     def of(cls, pad: Pad, **columns: Any) -> Self:
@@ -83,13 +83,13 @@ def add_matches(group_id: int, new: Sequence[NewMatch]) -> list[int]:
     return match_ids
 
 
-def _seats(team: Team) -> list[tuple[str, Row]]:
+def _seats(team: Team) -> list[tuple[str, ColumnValues]]:
     return [
         *((name, {}) for name in team.players),
         *((s.player, {"from_deal": s.from_deal, "takes_seat": s.seat}) for s in team.substitutes),
     ]
 
 
-def _insert(model: type[MatchRecord | TeamRecord], rows: list[Row]) -> list[int]:
+def _insert(model: type[MatchRecord | TeamRecord], rows: list[ColumnValues]) -> list[int]:
     statement = insert(model).returning(model.id, sort_by_parameter_order=True)
     return list(db.session.scalars(statement, rows))

@@ -44,7 +44,7 @@ def find_or_add_players(group_id: int, names: Iterable[str]) -> dict[str, Player
     return players
 
 
-def delete_players_without_matches(group_id: int) -> None:
+def delete_unused_players(group_id: int) -> None:
     seated = select(Seat.player_id).where(Seat.player_id == Player.id)
     unused = ~seated.exists() & ~_is_of_the_club()
     db.session.execute(delete(Player).filter_by(group_id=group_id).where(unused))

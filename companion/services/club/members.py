@@ -8,7 +8,7 @@ from companion.club.night import Wish, WishKind
 from companion.club.tables import TABLE_OF_FOUR
 from companion.services.errors import RefusedError
 from companion.services.groups import editing_group, find_owned
-from companion.services.players import delete_players_without_matches, find_or_add_players
+from companion.services.players import delete_unused_players, find_or_add_players
 from companion.storage.database import db
 from companion.storage.models import Player, WishRecord
 
@@ -32,7 +32,7 @@ def remove_member(group_id: int, player_id: int) -> str:
     with editing_group(group_id):
         player = find_owned(Player, group_id, player_id)
         player.in_club, name = False, player.name
-        delete_players_without_matches(group_id)
+        delete_unused_players(group_id)
     return name
 
 

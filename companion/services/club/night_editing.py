@@ -15,7 +15,7 @@ from companion.services.club.seating import add_round, draw_next_round
 from companion.services.errors import RefusedError, refusing
 from companion.services.groups import editing_group
 from companion.services.match_editing import log_change, refresh_match
-from companion.services.players import delete_players_without_matches, find_or_add_players
+from companion.services.players import delete_unused_players, find_or_add_players
 from companion.storage.database import db
 from companion.storage.models import PUBLISHED, Attendance, MatchRecord, NightRecord, Visibility
 
@@ -77,7 +77,7 @@ def set_presence(group_id: int, night_id: int, names: Sequence[str], *, is_here:
             for each in record.attendances
             if each.is_here or each.byes or each.tally or each.player.name in seated
         ]
-        delete_players_without_matches(group_id)
+        delete_unused_players(group_id)
 
 
 def check_in_players(match: MatchRecord) -> None:
