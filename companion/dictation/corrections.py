@@ -109,6 +109,8 @@ def _mend_in_part(kept: Sequence[Phrase], new: Phrase) -> tuple[int, Phrase] | N
         is_one_card = len(old.cards) == 1 and old.cards[0].is_natural
         if old.means in _SUMS or (new.means is not Means.POINTS and not is_one_card):
             return place, replace(old, number=number)
+    if old.means is Means.POINTS and new.means in _SUMS:  # 680, no, 670 in cards
+        return place, replace(new, link=old.link, speaker=old.speaker)
     if new.means is Means.RANK and old.name and old.means is not Means.BOOKS:
         return place, replace(old, name=new.name)
     if new.means is Means.BOOKS and new.number is None and new.kind:

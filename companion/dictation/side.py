@@ -124,8 +124,14 @@ def _split_red_threes(table: Sequence[Phrase], *, by_number: bool) -> Iterator[P
 def _red_threes(table: Sequence[Phrase]) -> int:
     """Single ones add up, but "two red threes" may be said twice of the same two."""
     said = [phrase for phrase in table if phrase.is_red_threes]
-    singles = sum(len(phrase.cards) for phrase in said if phrase.times == 1)
-    return singles + added([phrase for phrase in said if phrase.times > 1])
+    singles = [phrase for phrase in said if phrase.times == 1]
+    retold = sum(
+        b.link is Link.COMMA and not b.speaker and b.said.lower().startswith(("one", "1 "))
+        for a, b in pairwise(singles)
+        if a.said.lower() != b.said.lower()  # "a red three, just the one red three"
+    )
+    several = added([phrase for phrase in said if phrase.times > 1])
+    return sum(len(phrase.cards) for phrase in singles) - retold + several
 
 
 def _left(parted: Parted, table: Sequence[Phrase], terms: Terms) -> Cards | int:

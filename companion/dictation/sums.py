@@ -1,5 +1,6 @@
 """What was said in numbers: books, a count, a base, a total, and what something was worth."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,6 +24,7 @@ _BESIDE_A_TOTAL = (Means.WENT_OUT, Means.STAYED_IN)
 _LEAST_LIKELY_COUNT = 150
 _LEAST_IN_A_BOOK = 35  # seven cards of five points
 _LEAST_SURE_TOTAL = 1500  # said alone, this much is no count of cards
+_EXCEPTION = re.compile(r"\W+but \w+ (is|are|was|were)\b", re.I)  # three clean but one is dirty
 _BASE = (Source.BOOKS, Source.RED_THREES, Source.GOING_OUT, Source.EXTRAS)
 
 
@@ -64,8 +66,8 @@ def settle_points(phrases: Sequence[Phrase], terms: Terms) -> list[Phrase]:
                 phrase = replace(phrase, means=Means.WORTH)
             else:
                 phrase = _name_points(phrase, before, others, terms)
-        elif phrase.means is Means.HAND_COUNT:
-            if not only(phrases, Means.COUNT):
+        elif phrase.means is Means.HAND_COUNT or _goes_on_with_leftovers(phrase, before):
+            if all(other is phrase for other in only(phrases, Means.COUNT)):
                 answers = {
                     "the count": f"count {phrase.times}",
                     "left over": f"minus {phrase.times}",
@@ -78,6 +80,14 @@ def settle_points(phrases: Sequence[Phrase], terms: Terms) -> list[Phrase]:
             raise phrase.refused(f"{{}} cannot be points, since cards count in {step}s.")
         settled.append(phrase)
     return settled
+
+
+def _goes_on_with_leftovers(phrase: Phrase, before: Phrase) -> bool:
+    """'Stuck with a red three and 45 points'."""
+    is_bare = phrase.means is Means.COUNT and phrase.said.lower().endswith("points")
+    return (
+        is_bare and before.means is Means.HOLDS and phrase.link is Link.AND and not phrase.speaker
+    )
 
 
 def _is_one_hand(phrase: Phrase) -> bool:
@@ -214,6 +224,9 @@ def _check_all_books(books: Counter[str], counted: Sequence[Phrase]) -> None:
             and not phrase.said.lower().endswith(("book", "canasta", "pile"))
         ):
             raise phrase.refused("Say how many or which rank with {}, as in “two clean”.")
+    for earlier, later in pairwise(counted):
+        if earlier.kind and _EXCEPTION.match(earlier.text, earlier.end):
+            raise later.refused("Say how many books of each kind there are, in place of {}.")
     whole = next((phrase for phrase in counted if not phrase.kind), None)
     parts = [phrase for phrase in counted if phrase.is_part and phrase.kind]
     if whole is None:

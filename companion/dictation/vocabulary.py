@@ -189,7 +189,8 @@ VOCABULARY: dict[str, dict[str, Fields]] = {
     "scratch": wordings("scratch/strike/forget/cancel that, never mind, nevermind"),
     "sorry": wordings("""
         im/ sorry, wait/actually/oops/whoops/nope,
-        excuse/pardon me, thats wrong, mistake, bad, miscounted/misspoke/lied, counted/added wrong
+        excuse/pardon me, thats wrong, mistake, bad, miscounted/misspoke/lied, counted/added wrong,
+        take that/it back
     """),
     "hold_on": wordings("hang/hold on, wait a minute/second/sec/moment"),
     # Small words

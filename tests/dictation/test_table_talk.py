@@ -8,11 +8,6 @@ from companion.scoring.terms import Terms
 from tests.support.cards import terms
 from tests.support.sentences import comparable, labelled
 
-NOT_READ = {
-    "Two and two on the books, clean and dirty, 500 even in cards, minus twenty.",
-    "three books of naturals and one book with wild cards in it so three clean one dirty",
-}
-
 
 def meaning(said, **settings):
     heard = hear(said, terms(**settings))
@@ -36,7 +31,7 @@ def cards(*melds, left="", **rest):
 
 @pytest.mark.parametrize("case", labelled(), ids=lambda case: case["said"][:60])
 def test_a_labelled_sentence_is_read_rightly_or_not_at_all(case):
-    if case["said"] in NOT_READ:
+    if case.get("unread"):
         assert hear(case["said"], Terms()).gaps
     else:
         assert meaning(case["said"]) == comparable(case["entry"])
@@ -93,12 +88,16 @@ SECOND_THOUGHTS = {
     "left over a king no a queen": cards(left="Q"),
     "two clean, oh wait, and a red three": books(2, red_threes=1),
     "two clean, one red three, scratch that": books(2),
+    "two clean, 680, no, 670 in cards": books(2, count=670),
+    "four dirty, I take that back, five dirty": books(dirty=5),
 }
 ASIDES = {
     "one two three clean and one two dirty": books(3, 2),
     "dirty kings with one two three red threes": cards("K K K K K K 2", red_threes=3),
     "two clean, oh I almost forgot a red three": books(2, red_threes=1),
     "count 480 no 500 I forgot an ace": books(count=500),
+    "a red three, just the one red three": books(red_threes=1),
+    "a red three and one red three": books(red_threes=2),
     "two red threes, yes, two red threes": books(red_threes=2),
     "I had a perfect cut and Bob had a perfect cut": books(perfect_cuts=2),
     "dirty kings with two wilds, a deuce and a joker": cards("K K K K K 2 Joker"),
@@ -119,6 +118,7 @@ HELD = {
     "two clean, my partner has 35": books(2, minus=35),
     "my foot had 120 in it, two clean": books(2, minus=120),
     "two clean, 45 in Edna's hand": books(2, minus=45),
+    "two clean count 400 stuck with a joker and 45 points": books(2, count=400, minus=95),
     "two clean, in the hole 235": books(2, minus=235),
     "two clean, down 400 on the table": books(2, count=400),
 }
@@ -159,6 +159,10 @@ def test_the_rules_say_what_a_book_of_sevens_is():
 )
 def test_two_readings_that_differ_in_score_get_two_buttons(said, readings):
     assert list(answers(said).values()) == readings
+
+
+def test_books_that_may_be_among_the_others_are_not_added_to_them():
+    assert hear("three clean but one is dirty", Terms()).rest == "one is dirty"
 
 
 def test_what_was_understood_is_kept_and_the_rest_is_marked():

@@ -4,17 +4,17 @@ import json
 from itertools import groupby
 from pathlib import Path
 
-from companion.scoring.cards import Card, Cards, name_cards
+from companion.scoring.cards import Card, Cards, name_cards, parse_cards
 from companion.scoring.entry import Entry
 from companion.scoring.melds import Meld
-from companion.scoring.rules import BOOK_SIZE, CLEAN, SMALLEST_MELD
+from companion.scoring.rules import BOOK_SIZE, CLEAN, SMALLEST_MELD, STANDARD
 from companion.scoring.wording import counted
 
 LABELLED_FILES = sorted((Path(__file__).parents[1] / "dictation" / "sentences").glob("*.json"))
 
 
 def labelled(files=LABELLED_FILES):
-    """Cases of what was "said", and the "entry" that it means."""
+    """Cases of what was "said", and the "entry" that it means. A few are still "unread"."""
     return [case for file in files for case in json.loads(file.read_text(encoding="utf-8"))]
 
 
@@ -23,6 +23,7 @@ def comparable(entry):
     entry = dict(entry)
     if "base" in entry:
         cards = entry.pop("meld_points", 0) - entry.pop("leftover_points", 0)
+        cards -= STANDARD.points(parse_cards(entry.pop("leftovers", "")))
         entry["total"] = entry.pop("base") + cards
     entry["melds"] = sorted(sorted(meld.split()) for meld in entry.get("melds", ()))
     entry["leftovers"] = sorted(entry.get("leftovers", "").split())
