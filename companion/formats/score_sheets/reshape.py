@@ -40,6 +40,7 @@ _SEVERAL_VALUES = [
         (_RESULT, ()),
         (rf"{_NAME} (?:vs?\.?|versus) {_NAME}", ("Team", "Team")),
         (rf"{_NAME} (?:beat|def\.?|over) {_NAME},? {_RESULT}", ("Team", "Team", "Score", "Score")),
+        (rf"{_NAME} ({_SCORE})[,;] {_NAME} ({_SCORE})", ("Team", "Score", "Team", "Score")),
         (rf"(\D{{2,40}}(?:[&/+]| and )\D{{2,40}}?)[ :(]+({_SCORE})\)?", ("Team", "Score")),
         (r"[ ,;/]+".join([r"(-?\d{1,4})"] * 4), ("R1", "R2", "R3", "R4")),
     )
