@@ -89,6 +89,8 @@ def _is_spaced(sample: str, separator: str) -> bool:
     lines = re.sub(r"(?<![\d,])(\d\d?),(?=\d{3}(?![\d,]))", r"\1", sample).splitlines()
 
     def is_spaced(line: str) -> bool:
+        if f'{separator}"' in line:  # a spreadsheet wrote it
+            return False
         if separator in line:  # as in 'Ann 4495, Ben 5110' and 'Ann: 1210, 860'
             marks = _NAME_AND_SCORE.findall(line)
             return (len(marks) > 1 or ": " in marks) and len(marks) + 3 >= line.count(separator)
