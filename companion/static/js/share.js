@@ -16,7 +16,7 @@ function drawResult() {
   const { canvas, pen, write } = newPicture(height);
   write(["Hand & Foot", find("#result").dataset.date].filter(Boolean).join(" · "), 48, 19);
   write(textOf("title"), 108, 44);
-  write(textOf("score"), 152, 30, GOLD);
+  write(textOf("score"), 152, 30, getComputedStyle(find(".final b")).color);
   if (chart) drawChart(pen, chart, 176);
   let y = 206 + chartHeight;
   for (const team of teams) {
