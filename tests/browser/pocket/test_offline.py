@@ -65,7 +65,8 @@ def test_a_page_opened_outside_the_frame_and_a_forced_reload_both_lead_into_the_
 
     with pocket.shell.expect_download():  # an address that is no page
         pocket.shell.evaluate("url => void location.assign(url)", f"{pocket.base}/export.csv")
-    pocket.until_started().sees("Score deal 1")
+    # On History still, or on the pad if the browser had left the shell before the file came.
+    pocket.until_started().sees("Ann & Cal")
 
 
 def test_all_that_the_app_imports_on_use_is_on_the_phone(reused_pocket):
