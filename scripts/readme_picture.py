@@ -38,7 +38,7 @@ def screens(phone: Phone) -> Iterator[Phone]:
 
 
 def screenshot(phone: Phone) -> str:
-    phone.find(".banner").evaluate("banner => banner.remove()")  # which only the demo has
+    phone.page.evaluate("document.querySelector('p.banner')?.remove()")  # only the demo has it
     return b64encode(phone.page.screenshot()).decode()
 
 
