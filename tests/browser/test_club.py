@@ -46,7 +46,7 @@ def type_scores(phone, scores):
     phone.page.wait_for_function("() => document.readyState === 'complete'")
     for score in scores:
         phone.page.keyboard.type(f"{score}\n")
-    expect(phone.find("#seat, .actions a")).to_be_visible()
+    expect(phone.find("#seat, .actions a").last).to_be_visible()
 
 
 def score_on_the_phone(phone, table, number):

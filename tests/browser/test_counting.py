@@ -98,7 +98,7 @@ def test_switching_loses_nothing_and_the_phone_remembers_its_way(phone):
 def test_a_correction_of_both_teams_is_one_save_with_the_old_scores_and_undo(phone):
     phone.start_match()
     phone.play_deal(FULL_SIZE)
-    phone.tap("Correct")
+    phone.tap("Change")
     phone.keys("R3")
     phone.show_team(2)
     phone.keys("R3")
@@ -112,7 +112,21 @@ def test_a_total_from_paper_is_corrected_by_counting_its_books(phone):
     phone.start_match()
     phone.totals_from_paper((1500, -200))
     phone.touch(phone.find("#score-1-1"))
-    phone.tap("Correct")
+    phone.tap("Change")
     phone.enter_count(FULL_SIZE.entries[0])
     phone.tap("Save")
     expect(phone.find(".sides h2 b")).to_have_text(["2,960", "−200"])
+
+
+def test_digits_replace_the_number_in_a_box_that_was_just_chosen_and_signs_go_on_from_it(phone):
+    phone.start_match()
+    phone.play_deal(FULL_SIZE, phone.enter_count)
+    phone.tap("Change")
+    phone.digits(600)
+    phone.has_total("2,980")
+    phone.touch(phone.find("#left_points"))
+    phone.digits(285)
+    phone.has_total("2,715")
+    phone.touch(phone.find("#meld_points"))
+    phone.digits("+15")
+    phone.has_total("2,730")

@@ -103,7 +103,7 @@ def test_a_phone_that_joined_early_sees_the_match_start(new_phone):
 def test_a_correction_replaces_the_deal_on_saving_and_can_be_undone(phone):
     phone.start_match()
     phone.play_deal(REFERENCE)
-    phone.tap("Correct")
+    phone.tap("Change")
     phone.touch(phone.find("#meld-0-3"))
     phone.keys("one_less")
     phone.has_total("1,910")

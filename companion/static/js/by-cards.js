@@ -7,10 +7,11 @@ const SLOW_MS = 700;
 const RED_THREES = "red_threes";
 const HINTS = {
   books: "Tap the rank of each book. For a dirty book, tap its wild cards next.",
-  open: "Tap a rank for three cards, and again for each one more.",
+  open: "Tap a rank for three cards, and again for one more. For a pair with a wild card, end with −1.",
   left: "Tap every card left in the hands and feet.",
 };
 const felt = find("#felt");
+const hint = find("#hint");
 
 on("click", "#keys [data-key]:not([data-key=undo]), #felt [data-key]", (button) => {
   const { key, target } = button.dataset;
@@ -42,7 +43,9 @@ onDraw(() => {
   drawPiles();
   drawWaiting(slow);
   const hasCards = find(`#felt-${team} [data-section=${cursor.tab}]:not([hidden]), #felt-${team} .button`);
-  setText(find("#hint"), hasCards || slow.length ? "" : HINTS[cursor.tab]);
+  // The hint for open melds stays, since a pair is easily left as three cards.
+  const needsHint = !hasCards || (cursor.tab === "open" && !hasCards.matches(".button"));
+  setText(hint, needsHint && !slow.length ? HINTS[cursor.tab] : "");
   fit();
 });
 addEventListener("resize", fit);
@@ -82,11 +85,14 @@ function drawWaiting(taps) {
   if (taps.length) list.replaceChildren(...taps.map(({ label }) => make("li", { textContent: label })));
 }
 
-/** A large side packs its piles closer. Only if that is not enough does it scroll. */
+/** A large side drops the hint, then packs its piles closer. Only if that is not enough does it scroll. */
 function fit() {
   const overflows = () => felt.scrollHeight > felt.clientHeight + 1;
   requestAnimationFrame(() => {
     felt.classList.remove("packed");
+    hint.hidden = false;
+    if (!overflows()) return;
+    hint.hidden = true;
     if (!overflows()) return;
     felt.classList.add("packed");
     const newest = find("#waiting:not([hidden])") ?? find(`#felt-${team} [aria-pressed=true]`);

@@ -6,9 +6,12 @@ import { find, findAll, on, setText } from "./dom.js";
 const LAST_NUMBER = /(^|\+)(\d+)$/;
 const boxName = () => cursor.box ?? "meld_points";
 let afterAmount = false;
+// As on a calculator, a digit replaces the number in a box that was just chosen.
+let isJustChosen = "correction" in find("main").dataset;
 
 export function selectBox(name) {
   afterAmount = false;
+  isJustChosen = true;
   moveCursor({ box: name });
 }
 
@@ -19,10 +22,12 @@ on("click", "[data-extra]", ({ dataset: { extra } }) => press({ key: "extra", te
 // The phone's own keyboard would cover the screen, and lacks × and −.
 for (const box of findAll("[data-number]")) box.inputMode = "none";
 on("focusin", "[data-number]", (box) => selectBox(box.name));
+on("click", "[data-number]", (box) => selectBox(box.name));
+document.addEventListener("team:shown", () => (isJustChosen = true));
 
 on("click", "[data-digit]", ({ dataset: { digit } }) => {
   const text = fieldText(boxName());
-  if (/\d/.test(digit)) typeInBox(text + (afterAmount ? "+" : "") + digit);
+  if (/\d/.test(digit)) typeInBox((isJustChosen ? "" : text) + (afterAmount ? "+" : "") + digit);
   else typeInBox(text.replace(/[+−×]$/, "") + digit);
 });
 
@@ -40,11 +45,14 @@ on("click", "[data-add]", ({ dataset }) => {
 on("click", "#backspace", () => typeInBox(fieldText(boxName()).slice(0, -1)));
 
 function typeInBox(text) {
-  afterAmount = false;
+  afterAmount = isJustChosen = false;
   type(boxName(), text);
 }
 
-on("input", "#finish input:not([type=checkbox])", (field) => type(field.name, field.value));
+on("input", "#finish input:not([type=checkbox])", (field) => {
+  if (field.name === boxName()) isJustChosen = false;
+  type(field.name, field.value);
+});
 on("change", "#meld_is_net", (box) => type(box.name, box.checked ? box.value : ""));
 on("change", "#went_out", ({ checked, value }) => {
   press({ key: checked ? "went_out" : "not_out", sets: { went_out: checked ? value : "" } });
@@ -73,7 +81,9 @@ onDraw(() => {
     setText(counter, fieldText(counter.dataset.counter) || "0");
   }
   for (const box of findAll("[data-number]")) {
-    box.parentElement.classList.toggle("selected", box.name === boxName());
+    const isSelected = box.name === boxName();
+    box.parentElement.classList.toggle("selected", isSelected);
+    box.parentElement.classList.toggle("replacing", isSelected && isJustChosen && box.value !== "");
   }
   find("#left_points").placeholder = fieldText("meld_is_net") ? "taken off" : "";
   setText(find("#base b"), side().base);

@@ -79,7 +79,8 @@ class PlanForm(FlaskForm):
 
 
 def _guests_field() -> StringField:
-    return StringField("Guests", [check_names], description="With commas between them.")
+    hint = "Anyone who is not listed, with commas between them."
+    return StringField("Guests", [check_names], description=hint)
 
 
 class GuestsForm(FlaskForm):

@@ -76,10 +76,10 @@ def people(night_id: int) -> ResponseReturnValue:
     if form.validate_on_submit():
         coming = [*map(checked_name, request.form.getlist("comes")), *names_in(form.guests)]
         leaving = [*map(checked_name, request.form.getlist("leaves"))]
-        for names, is_here, news in ((coming, True, "Here"), (leaving, False, "Gone")):
+        for names, is_here, news in ((coming, True, "Playing"), (leaving, False, "Not playing")):
             if names:
                 night_editing.set_presence(group_id(), night_id, names, is_here=is_here)
-                flash(f"{news}: {listed(names)}. What is played stays as it is.")
+                flash(f"{news} from the next draw on: {listed(names)}.")
         return redirect(url_for(".people", night_id=night_id))
     players = known_players(group_id())
     page = _render(
