@@ -22,7 +22,7 @@ TAP_AND_WAIT_FOR_PAINT = """key => new Promise((resolve) => {
     if (total() === before) return;
     observer.disconnect();
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
-  }).observe(document.querySelector("#bar"), { characterData: true, subtree: true });
+  }).observe(document.querySelector("#bar"), { childList: true, subtree: true });
   document.querySelector(`.dock [data-key="${key}"]`).click();
 })"""
 
