@@ -10,8 +10,13 @@ from itertools import count, cycle
 from pathlib import Path
 from statistics import median
 
+from openpyxl import Workbook
+
 from benchmarks.client import SIDE, Client, invitation_of, p95, timed
+from companion.formats.csv import write_csv
 from companion.formats.match_json import write_match_file
+from companion.scoring.match import Match
+from companion.scoring.pad import score_match
 from companion.services.demo import made_up_matches
 from tests.support.server import Server
 
@@ -50,6 +55,25 @@ def decades(folder: Path) -> Iterator[str]:
             by_size = ", ".join(f"{t:.1f} ms at {n:,}" for t, n in zip(times, SIZES, strict=True))
             yield f"{page}: {by_size}; {times[-1] / times[0]:.2f}×"
     yield from _start(folder / "c")
+    yield from _import_sheets(folder, season)
+
+
+def _import_sheets(folder: Path, season: list[Match]) -> Iterator[str]:
+    """A family's own sheet, with a row for each team and match, on the command line."""
+    rows: list[list[object]] = [["Date", "Team", *(f"Round {n}" for n in range(1, 5)), "Total"]]
+    for ago, pad in zip(range(SIZES[-1]), cycle(map(score_match, season)), strict=False):
+        for team, label in enumerate(pad.match.labels):
+            scores = [deal.scores[team].total for deal in pad.deals]
+            rows.append([LAST_DAY - timedelta(ago), label, *scores, pad.totals[team]])
+    workbook = Workbook(write_only=True)
+    worksheet = workbook.create_sheet()
+    for row in rows:
+        worksheet.append(row)
+    workbook.save(folder / "sheet.xlsx")
+    (folder / "sheet.csv").write_bytes(write_csv(rows))
+    for kind in ("csv", "xlsx"):
+        milliseconds = timed(Server(folder / kind).run, "import", folder / f"sheet.{kind}")
+        yield f"import of a sheet as {kind}: {milliseconds / 1000:.1f} s"
 
 
 def _import_while_scoring(server: Server, file: Path) -> str:
@@ -58,15 +82,16 @@ def _import_while_scoring(server: Server, file: Path) -> str:
     drafts = [scorer.start_match()[1] for _ in range(10)]
 
     def bring_in() -> tuple[float, float]:
+        uploaded = time.perf_counter()
         page = _upload(uploader, file)
-        preview = timed(uploader.request, page)
+        uploader.request(page)
         start = time.perf_counter()
         uploader.request(page, {})
         while "Imported 10,000" not in (text := uploader.request(page)):
             if "Cancel" not in text:
                 raise RuntimeError("The import failed.")
             time.sleep(0.25)
-        return preview / 1000, time.perf_counter() - start
+        return start - uploaded, time.perf_counter() - start
 
     taps = []
     with ThreadPoolExecutor() as pool:
