@@ -215,3 +215,4 @@ def test_markup_in_a_name_stays_text_on_every_page(client, table, routes):
     pages = [page.text for page in pages if page.mimetype == "text/html"]
     assert sum("&lt;i a=" in page for page in pages) > 10
     assert not any("<i a=" in page for page in pages)
+    assert not any("&amp;lt;" in page or "&amp;amp;" in page for page in pages)

@@ -18,7 +18,7 @@ def test_a_poll_is_answered_with_204_until_something_changes(client, group_id):
 
 
 def test_a_new_record_is_announced(client, group_id):
-    _, second = store(
-        group_id, paper("Ann v Ben", *[(1, 2)] * 4), paper("Ann v Ben", *[(9, 2)] * 4)
-    )
-    assert "New record! Best match: 36 points, by Ann." in client.read(f"/matches/{second}/records")
+    teams = "Ann O'Dea v Ben Dot"
+    _, second = store(group_id, paper(teams, *[(1, 2)] * 4), paper(teams, *[(9, 2)] * 4))
+    records = client.read(f"/matches/{second}/records")
+    assert "New record! Best match: 36 points, by Ann & O'Dea." in records
